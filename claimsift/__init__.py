@@ -1,0 +1,3 @@
+"""Fact-check LLM answers against trusted documents or the web."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,239 @@
+"""The rows that go in and the reports that come out. A report is also the audit trail."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+from claimsift.documents import Passage
+
+SCHEMA_VERSION = 1
+
+Verdict = Literal["supported", "refuted", "no_evidence"]
+Stance = Literal["supports", "refutes", "neutral"]
+
+
+class ContextItem(BaseModel):
+    """One passage that a row brings with it."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    text: str
+    id: str | None = None
+    url: str | None = None
+    title: str | None = None
+
+
+class Row(BaseModel):
+    """An answer to verify, with all that is known about it."""
+
+    answer: str
+    id: str | int | None = None
+    question: str | None = None
+    subject: str | None = None
+    context: list[ContextItem] | None = None
+    claims: list[str] | None = None
+    private: bool = False
+    url: str | None = None
+    metadata: dict[str, Any] = {}
+    error: str | None = None  # why the row could not be read; its report carries this and no claims
+
+    @field_validator("context", mode="before")
+    @classmethod
+    def _accept_strings_and_documents(cls, context: Any) -> Any:
+        if isinstance(context, str | dict):
+            context = [context]
+        return [_context_item(item) for item in context] if isinstance(context, list | tuple) else context
+
+
+def _context_item(item: Any) -> Any:
+    if isinstance(item, str):
+        return {"text": item}
+    fields = item if isinstance(item, dict) else getattr(item, "__dict__", {})
+    if "page_content" not in fields:
+        return item
+    about = fields.get("metadata") or {}  # a LangChain Document, live or serialised
+    name = about.get("source") or fields.get("id") or about.get("id")
+    return {"text": fields["page_content"], "id": name, "url": about.get("url"), "title": about.get("title")}
+
+
+class Evidence(BaseModel):
+    """A verbatim quote, where it stands, and a link to it."""
+
+    source: str
+    url: str | None = None
+    title: str = ""
+    location: str = ""
+    quote: str
+    stance: Stance = "neutral"
+    sha256: str | None = None
+    retrieved_at: str | None = None
+    published: str | None = None
+
+    @classmethod
+    def quoting(cls, passage: Passage, stance: Stance) -> Self:
+        shared = {name: getattr(passage, name) for name in cls.model_fields.keys() - {"quote", "stance"}}
+        return cls(quote=passage.text, stance=stance, **shared)
+
+
+class Search(BaseModel):
+    """One query to one source, and the links or files that came back."""
+
+    query: str
+    retriever: str
+    results: list[str] = []
+
+
+class Detail(BaseModel):
+    """The one thing that a claim asserts, taken apart for comparison with a table row."""
+
+    words: str  # "up to 16GB"
+    attribute: str = ""  # what they describe: "RAM"
+    owner: str = ""  # the wider phrase that they hang on: "main camera"
+    negated: bool = False
+
+
+class Finding(BaseModel):
+    """What the evidence says about one claim."""
+
+    verdict: Verdict | None = None
+    reason: str | None = None
+    decided_by: str | None = None
+    support: float | None = None
+    contradiction: float | None = None
+    explanation: str = ""
+    correction: str | None = None
+    error: str | None = None
+    evidence: list[Evidence] = []
+
+
+class _Statement(BaseModel):
+    text: str
+    span: tuple[int, int] | None = None
+
+
+class Claim(Finding, _Statement):
+    """An atomic claim and its verdict. A decomposer fills in `text` and `span`, and marks opinions."""
+
+    resolved_text: str | None = None  # for a given claim: `text` with its pronouns filled in
+    subject: str | None = None
+    subjective: bool = False
+    detail: Detail | None = None
+    queries: list[str] = []
+    searches: list[Search] = []
+    notes: list[str] = []
+
+    @property
+    def statement(self) -> str:
+        """The wording that is judged."""
+        return self.resolved_text or self.text
+
+
+class Skipped(BaseModel):
+    """A stretch of the answer that asserts nothing."""
+
+    text: str
+    span: tuple[int, int] | None = None
+    reason: str
+
+
+class Summary(BaseModel):
+    """Counts of claims, and the scores that follow from them. A score is null on a zero divisor."""
+
+    supported: int = 0
+    refuted: int = 0
+    no_evidence: int = 0
+    errors: int = 0
+    unchecked: int = 0
+    opinions: int = Field(0, description="How many of the no_evidence claims are opinions.")
+    factual_precision: float | None = None
+    supported_share: float | None = None
+    coverage: float | None = None
+
+    @classmethod
+    def of(cls, claims: Iterable[Claim]) -> Self:
+        counts: Counter[str] = Counter()
+        for claim in claims:
+            counts[claim.verdict or ("errors" if claim.error else "unchecked")] += 1
+            counts["opinions"] += claim.reason == "subjective"
+        return cls._scored(counts)
+
+    def __add__(self, other: Self) -> Self:
+        counted = ("supported", "refuted", "no_evidence", "errors", "unchecked", "opinions")
+        return self._scored(Counter({name: getattr(self, name) + getattr(other, name) for name in counted}))
+
+    @classmethod
+    def _scored(cls, counts: Counter[str]) -> Self:
+        decided = counts["supported"] + counts["refuted"]
+        judged = decided + counts["no_evidence"]
+        return cls(
+            **counts,
+            factual_precision=_share(counts["supported"], decided),
+            supported_share=_share(counts["supported"], judged),
+            coverage=_share(decided, judged - counts["opinions"]),
+        )
+
+
+def _share(part: int, whole: int) -> float | None:
+    return part / whole if whole else None
+
+
+class Run(BaseModel):
+    """What produced a report."""
+
+    version: str = ""
+    models: dict[str, str] = {}
+    thresholds: dict[str, float] = {}
+    usage: dict[str, float] = {}
+
+
+class Report(BaseModel):
+    """The verdicts on one answer."""
+
+    schema_version: int = SCHEMA_VERSION
+    id: str | int | None = None
+    answer: str = ""
+    question: str | None = None
+    subject: str | None = None
+    claims: list[Claim] = []
+    skipped: list[Skipped] = []
+    abstained: bool = False
+    unchecked: bool = Field(False, description="The row was left out by sampling.")
+    error: str | None = Field(None, description="Why the row as a whole could not be verified.")
+    passed: bool | None = Field(None, description="Whether it passed the gate; null if sampling left it out.")
+    failures: list[str] = Field([], description="Why it did not pass.")
+    suggestion: str | None = Field(None, description="The answer with its wrong values replaced from the sources.")
+    notes: list[str] = []
+    context: list[ContextItem] | None = None
+    private: bool = False
+    url: str | None = None
+    metadata: dict[str, Any] = {}
+    summary: Summary = Summary()
+    run: Run = Run()
+
+    @property
+    def factual_precision(self) -> float | None:
+        """supported / (supported + refuted). Claims with no evidence are counted apart."""
+        return self.summary.factual_precision
+
+    @property
+    def supported(self) -> list[Claim]:
+        return [claim for claim in self.claims if claim.verdict == "supported"]
+
+    @property
+    def refuted(self) -> list[Claim]:
+        return [claim for claim in self.claims if claim.verdict == "refuted"]
+
+    @property
+    def no_evidence(self) -> list[Claim]:
+        return [claim for claim in self.claims if claim.verdict == "no_evidence"]
+
+    @property
+    def has_errors(self) -> bool:
+        return self.error is not None or any(claim.error for claim in self.claims)
+
+    def _repr_html_(self) -> str:
+        from claimsift.report.html import notebook_view  # notebooks look for the hook on the record itself
+
+        return notebook_view(self)
