@@ -1,0 +1,1 @@
+"""Judges: they score how far a passage supports or contradicts a claim."""
