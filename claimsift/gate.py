@@ -1,0 +1,101 @@
+"""The publication gate: whether a report passes, and why not."""
+
+from collections.abc import Collection, Iterator
+
+from claimsift.errors import InputError
+from claimsift.plain import one_line
+from claimsift.records import Claim, Report, Summary
+from claimsift.settings import Settings
+
+_FAIL_ON = ("refuted", "unknown_subject")
+
+
+def gate_is_set(settings: Settings) -> bool:
+    """Whether the user asked for a gate."""
+    return bool(settings.fail_on) or settings.min_precision is not None or settings.min_coverage is not None
+
+
+def apply_gate(report: Report, settings: Settings) -> None:
+    """Set `passed` and `failures`. With no gate asked for, a report passes unless it has errors."""
+    if report.unchecked and not report.has_errors:
+        report.passed, report.failures = None, []
+        return
+    report.failures = list(_failures(report, settings.fail_on, settings.min_precision, settings.min_coverage))
+    report.passed = not report.failures
+
+
+def assert_verified(
+    report: Report,
+    *,
+    fail_on: Collection[str] = ("refuted",),
+    min_precision: float | None = None,
+    min_coverage: float | None = None,
+) -> None:
+    """Raise AssertionError, showing the claims at fault and their evidence, unless the report passes this gate.
+
+    A report with errors never passes, nor does one that sampling left out. The report is not changed.
+    """
+    __tracebackhide__ = True  # pytest then points at the caller's line
+    fail_on = [fail_on] if isinstance(fail_on, str) else list(fail_on)
+    _check_arguments(fail_on, min_precision=min_precision, min_coverage=min_coverage)
+    if report.unchecked:
+        raise AssertionError("The answer was not verified: sampling left it out.")
+    failures = list(_failures(report, fail_on, min_precision, min_coverage))
+    if not failures:
+        return
+    name = "The answer" if report.id is None else f"Answer {one_line(report.id)}"
+    lines = [f"{name} did not pass: {one_line('; '.join(failures))}", f"Answer: {one_line(report.answer, 500)}"]
+    for claim in sorted(report.claims, key=lambda claim: claim.verdict != "refuted"):
+        if claim.verdict != "supported" and claim.reason != "unchecked":
+            lines += _claim_lines(claim)
+    raise AssertionError("\n".join(lines))
+
+
+def _check_arguments(fail_on: list[str], **minimums: float | None) -> None:
+    for name in fail_on:
+        if name not in _FAIL_ON:
+            raise InputError(f"fail_on has {name!r}. Use {' or '.join(map(repr, _FAIL_ON))}.")
+    for name, minimum in minimums.items():
+        if minimum is not None and not 0 <= minimum <= 1:
+            raise InputError(f"{name} is {minimum!r}. Give a share from 0 to 1, such as 0.9.")
+
+
+def _failures(
+    report: Report, fail_on: Collection[str], min_precision: float | None, min_coverage: float | None
+) -> Iterator[str]:
+    if report.error is not None:
+        yield f"could not be verified: {report.error}"
+        return
+    summary = Summary.of(report.claims)
+    if summary.errors:
+        yield f"{_claims(summary.errors)} could not be checked"
+    if "refuted" in fail_on and summary.refuted:
+        yield f"{_claims(summary.refuted)} refuted"
+    unknown = [claim.subject or report.subject for claim in report.claims if claim.reason == "unknown_subject"]
+    if "unknown_subject" in fail_on and unknown:
+        yield f"no source for {', '.join(dict.fromkeys(name for name in unknown if name)) or 'the subject'}"
+    yield from _shortfall("factual precision", summary.factual_precision, min_precision)
+    yield from _shortfall("coverage", summary.coverage, min_coverage)
+
+
+def _shortfall(name: str, score: float | None, minimum: float | None) -> Iterator[str]:
+    if minimum is None:
+        return
+    if score is None:
+        yield f"no claim was decided, so there is no {name} to meet the minimum of {minimum:g}"
+    elif score < minimum:
+        shown = round(score, 2) if round(score, 2) < minimum else score  # never "0.9 is below 0.9"
+        yield f"{name} {shown:g} is below the minimum of {minimum:g}"
+
+
+def _claims(number: int) -> str:
+    return f"{number} claim{'' if number == 1 else 's'}"
+
+
+def _claim_lines(claim: Claim) -> list[str]:
+    details = [claim.error or claim.explanation or claim.reason, claim.correction and f"Correction: {claim.correction}"]
+    for evidence in claim.evidence[:2]:
+        place = f" ({evidence.location})" if evidence.location else ""
+        details.append(f'"{one_line(evidence.quote, 300)}"{place} {evidence.url or evidence.source}')
+    heading = f"  {(claim.verdict or 'error').replace('_', ' ')}: {one_line(claim.statement)}"
+    return [heading, *(f"      {one_line(detail)}" for detail in details if detail)]

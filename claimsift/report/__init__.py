@@ -1,0 +1,1 @@
+"""Views of finished reports: the terminal, the review page and the spreadsheet."""

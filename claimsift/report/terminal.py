@@ -1,0 +1,162 @@
+"""The terminal view: one answer's claims, and the totals of a run.
+
+Users' text only ever goes into `Text` objects, which Rich does not read as markup.
+"""
+
+from collections.abc import Iterator
+
+from rich.console import Console
+from rich.style import Style
+from rich.text import Text
+
+from claimsift.records import Claim, Evidence, Report, Summary
+from claimsift.report.text import count, is_safe_link, one_line, outcome, percent, plain, why
+
+_MARKS = {  # outcome: symbol, the symbol where only ASCII prints, style
+    "supported": ("✓", "+", "green"),
+    "refuted": ("✗", "x", "bold red"),
+    "no_evidence": ("?", "?", "yellow"),
+    "error": ("!", "!", "bold magenta"),
+    "unchecked": ("-", "-", "dim"),
+}
+_LABEL_WIDTH = 15
+_LONGEST_QUOTE = 240
+_NAMED_ROWS = 25
+
+
+def print_report(report: Report, console: Console) -> None:
+    """Show an answer's claims with their verdicts, quotes and links."""
+    if report.id is not None or report.subject:
+        names = dict.fromkeys(one_line(name) for name in (report.id, report.subject) if name is not None)
+        _print(console, Text(" | ".join(names), style="bold underline"))
+    if report.question:
+        _row(console, "Question", Text(one_line(report.question, 400)))
+    if report.answer.strip():
+        _row(console, "Answer", Text(one_line(report.answer, 1200)))
+    if report.error is not None:
+        _row(console, "! error", Text(one_line(report.error)), style=_MARKS["error"][2])
+    elif report.unchecked:
+        _row(console, "- unchecked", Text("Left out by sampling."), style="dim")
+    else:
+        console.print()
+        _print_claims(report, console)
+        _print_outcome(report, console)
+    for note in report.notes:
+        _row(console, "Note", Text(one_line(note)))
+    console.print()
+
+
+def _print_claims(report: Report, console: Console) -> None:
+    links: dict[str, int] = {}  # many claims cite one page, so its address is listed once
+    for claim in report.claims:
+        name = outcome(claim)
+        symbol, ascii_symbol, style = _MARKS[name]
+        label = f"{ascii_symbol if console.options.ascii_only else symbol} {name.replace('_', ' ')}"
+        _row(console, label, Text(one_line(claim.statement), style="bold" if name == "refuted" else ""), style=style)
+        for line in _grounds(claim, links):
+            _row(console, "", line)
+        if name == "refuted" and claim.evidence:
+            _print_link(console, "", _address(claim.evidence[0]))
+    for skipped in report.skipped:
+        _row(console, "- skipped", Text(f"{one_line(skipped.text, 160)} ({one_line(skipped.reason)})", "dim"), "dim")
+    if report.claims or report.skipped:
+        console.print()
+    for address, number in links.items():
+        _print_link(console, f"Source [{number}]", address)
+
+
+def _grounds(claim: Claim, links: dict[str, int]) -> Iterator[Text]:
+    if why(claim) and not (claim.verdict == "supported" and claim.evidence):
+        yield Text(one_line(why(claim)), style="" if claim.verdict == "refuted" or claim.error else "dim")
+    if claim.correction:
+        yield Text.assemble("Correction: ", (one_line(claim.correction), "bold"))
+    decided = claim.verdict in ("supported", "refuted")
+    for evidence in claim.evidence[: 1 if decided else 2 if claim.reason == "sources_conflict" else 0]:
+        number = links.setdefault(_address(evidence), len(links) + 1)
+        place = f"{one_line(evidence.location, 80)}: " if evidence.location else ""
+        yield Text.assemble((place, "dim"), (f'"{one_line(evidence.quote, _LONGEST_QUOTE)}"', "cyan"), f" [{number}]")
+
+
+def _print_outcome(report: Report, console: Console) -> None:
+    if report.suggestion:
+        _row(console, "Suggestion", Text(plain(report.suggestion).strip()))
+    if report.claims:
+        _print_summary(report.summary, console)
+    else:
+        _row(console, "Claims", Text("None: the answer declines to answer." if report.abstained else "None to check."))
+    if report.passed is False:
+        _row(console, "Failed", Text(one_line("; ".join(report.failures))), style="bold red")
+
+
+class Totals:
+    """The running totals of a batch. It keeps no reports, so a batch may be of any length."""
+
+    def __init__(self) -> None:
+        self.summary = Summary()
+        self.rows = 0
+        self.failed = 0  # rows that did not pass, those with errors among them
+        self.with_errors = 0
+        self.left_out = 0
+        self._named: list[tuple[str, str]] = []
+
+    @property
+    def has_errors(self) -> bool:
+        return self.with_errors > 0
+
+    def add(self, report: Report) -> None:
+        self.rows += 1
+        self.summary += report.summary
+        self.with_errors += report.has_errors
+        self.left_out += report.unchecked
+        if report.passed is False:
+            self.failed += 1
+            if len(self._named) < _NAMED_ROWS:
+                name = f"row {self.rows}" if report.id is None else one_line(report.id, 80)
+                self._named.append((name, one_line("; ".join(report.failures), 300)))
+
+    def print(self, console: Console) -> None:
+        apart = {"failed": self.failed, "with errors": self.with_errors, "left out by sampling": self.left_out}
+        parts = [count(self.rows, "answer"), *(f"{number:,} {name}" for name, number in apart.items() if number)]
+        _row(console, "Total", Text(", ".join(parts)))
+        _print_summary(self.summary, console)
+        for position, (name, reasons) in enumerate(self._named):
+            _row(console, "" if position else "Failed", Text.assemble((name, "bold"), ": ", reasons), "bold red")
+        if self.failed > len(self._named):
+            _row(console, "", Text(f"and {self.failed - len(self._named):,} more; `claimsift report` shows them all"))
+
+
+def _print_summary(summary: Summary, console: Console) -> None:
+    counts = f"{summary.supported:,} supported, {summary.refuted:,} refuted, {summary.no_evidence:,} with no evidence"
+    if summary.opinions:
+        counts += f" ({count(summary.opinions, 'opinion')})"
+    if summary.errors:
+        counts += f", {count(summary.errors, 'error')}"
+    if summary.unchecked:
+        counts += f", {summary.unchecked:,} unchecked"
+    _row(console, "Claims", Text(counts))
+    decided = summary.supported + summary.refuted
+    basis = f"{summary.supported:,} of {count(decided, 'decided claim')}" if decided else "no claim was decided"
+    scores = f" factual precision ({basis}), {percent(summary.coverage)} coverage"
+    _row(console, "Scores", Text.assemble((percent(summary.factual_precision), "bold"), scores))
+
+
+def _address(evidence: Evidence) -> str:
+    return evidence.url or evidence.source
+
+
+def _print_link(console: Console, label: str, address: str) -> None:
+    """Print an address unwrapped, so that it can be clicked or copied."""
+    style = Style(color="blue", link=address if is_safe_link(address) else None)
+    _print(console, Text.assemble((label.ljust(_LABEL_WIDTH), "bold"), (one_line(address), style)))
+
+
+def _row(console: Console, label: str, body: Text, style: str = "bold") -> None:
+    """Print a label with the body wrapped beside it."""
+    for position, line in enumerate(body.wrap(console, max(console.width - _LABEL_WIDTH, 20))):
+        line.rstrip()
+        _print(console, Text.assemble((("" if position else label).ljust(_LABEL_WIDTH), style), line))
+
+
+def _print(console: Console, line: Text) -> None:
+    line.plain = line.plain.encode(console.encoding, "replace").decode(console.encoding)  # a pipe may not be UTF-8
+    console.print(line, soft_wrap=True)
