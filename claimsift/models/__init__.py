@@ -1,0 +1,1 @@
+"""Running neural models: ONNX Runtime on a CPU, PyTorch on a GPU."""

@@ -1,0 +1,40 @@
+"""Choosing where a model runs."""
+
+import os
+import platform
+import shutil
+import sys
+from pathlib import Path
+
+_GPU_DEVICE_FILES = ("/dev/nvidiactl", "/dev/kfd", "/dev/dxg")  # NVIDIA, AMD, WSL
+
+
+def resolve_device(device: str) -> str:
+    """Turn "auto" into cuda, mps or cpu. PyTorch is slow to import, so it is asked only if there may be a GPU."""
+    if device != "auto":
+        return device
+    if not _may_have_gpu():
+        return "cpu"
+    import torch
+
+    if torch.cuda.is_available():
+        return "cuda"
+    return "mps" if torch.backends.mps.is_available() else "cpu"
+
+
+def _may_have_gpu() -> bool:
+    if sys.platform == "darwin":
+        return platform.machine() == "arm64"
+    if os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1"):
+        return False
+    if sys.platform == "linux":
+        return any(Path(name).exists() for name in _GPU_DEVICE_FILES)
+    return shutil.which("nvidia-smi") is not None
+
+
+def cpu_threads() -> int:
+    """How many threads a model may use. 0 leaves it to ONNX Runtime, which takes one for each physical core."""
+    if (asked := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():
+        return int(asked)
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 0
+    return allowed if allowed < (os.cpu_count() or 0) else 0

@@ -1,0 +1,92 @@
+"""Models as their publishers ship them, in PyTorch: for a GPU, and as the source of a conversion."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+import torch
+from tokenizers import Tokenizer
+
+from claimsift.errors import ModelError, describe
+from claimsift.models.network import CPU_BATCH_TOKENS, GPU_BATCH_TOKENS, Card, Feed, Network
+
+Loaded = TypeVar("Loaded")
+
+
+class Classifier(torch.nn.Module):
+    def __init__(self, model: Any) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(self, feed: dict[str, torch.Tensor]) -> torch.Tensor:
+        return self.model(**feed).logits
+
+
+class Embedder(torch.nn.Module):
+    """A sentence-transformers pipeline, with its own pooling and dense layers."""
+
+    def __init__(self, model: Any) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(self, feed: dict[str, torch.Tensor]) -> torch.Tensor:
+        return torch.nn.functional.normalize(self.model(dict(feed))["sentence_embedding"], dim=-1)
+
+
+def load_sentence_transformer(name: str, device: str) -> Any:
+    from sentence_transformers import SentenceTransformer
+
+    return _loading(name, device, lambda: SentenceTransformer(name, device=device).float().eval())
+
+
+def load_classifier(name: str, device: str) -> tuple[Classifier, Network]:
+    from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+    def load() -> tuple[Classifier, Network]:
+        model = AutoModelForSequenceClassification.from_pretrained(name).float().to(device).eval()
+        tokenizer = AutoTokenizer.from_pretrained(name)
+        config = model.config
+        positions = getattr(config, "max_position_embeddings", 512)
+        if "roberta" in config.model_type:
+            positions -= 2  # its positions start after the padding id
+        labels = [str(config.id2label[i]) for i in range(config.num_labels)]
+        module = Classifier(model).eval()
+        max_tokens = min(tokenizer.model_max_length, positions)
+        return module, as_network(module, tokenizer, device, max_tokens=max_tokens, labels=labels)
+
+    return _loading(name, device, load)
+
+
+def as_network(module: torch.nn.Module, tokenizer: Any, device: str, **details: Any) -> Network:
+    """Put a module and its transformers tokenizer behind the interface that converted models have too."""
+    inputs = ["input_ids", "attention_mask"]
+    if "token_type_ids" in tokenizer.model_input_names:
+        inputs.append("token_type_ids")
+    plain = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
+    plain.no_padding()
+    plain.no_truncation()
+
+    def forward(feed: Feed) -> np.ndarray:
+        with torch.inference_mode():
+            return module({name: torch.from_numpy(array).to(device) for name, array in feed.items()}).cpu().numpy()
+
+    card = Card(inputs=inputs, pad_id=tokenizer.pad_token_id or 0, **details)
+    return Network(card, plain, forward, CPU_BATCH_TOKENS if device.startswith("cpu") else GPU_BATCH_TOKENS)
+
+
+def _loading(name: str, device: str, load: Callable[[], Loaded]) -> Loaded:
+    try:
+        torch.empty(0, device=device)
+    except Exception as error:  # PyTorch reports a missing device with several types of error
+        raise ModelError(f"The device '{device}' cannot be used ({_brief(error)}). Use --device auto.") from error
+    try:
+        return load()
+    except Exception as error:
+        raise ModelError(
+            f"The model '{name}' cannot be loaded ({_brief(error)}). Check the name, and that this machine can "
+            "reach huggingface.co for the first download; or give a folder that holds the model."
+        ) from error
+
+
+def _brief(error: Exception) -> str:
+    return describe(error).splitlines()[0][:300]
