@@ -1,0 +1,66 @@
+"""Documents cut into passages: a table row or a sentence each, knowing its subject and its place."""
+
+from collections.abc import Iterator
+
+from claimsift.documents import Block, Document, Passage
+from claimsift.indexing.subjects import Subject, document_subject, part_subjects, subject_of_block
+from claimsift.language.names import name_key
+from claimsift.language.sentences import split_sentences
+from claimsift.language.words import terms
+
+PASSAGE_VERSION = 1
+_LONGEST_PASSAGE = 1000  # characters
+
+
+def split_document(document: Document, file_name: str) -> tuple[list[Subject], list[Passage]]:
+    whole = document_subject(document, file_name)
+    parts = part_subjects(document, whole)
+    names = list(dict.fromkeys(parts.values()))
+    if parts and (whole is None or name_key(whole.name) in map(name_key, names)):
+        whole = Subject(" / ".join(names))  # holds the rows that all the models share
+    subjects = [whole, *(Subject(name, part_of=whole.name) for name in names)] if whole else []
+
+    passages: list[Passage] = []
+    for block in document.blocks:
+        url = (document.url or "") + (f"#page={block.page}" if block.page else "")
+        for text in _pieces(block):
+            passages.append(
+                Passage(
+                    text=text,
+                    url=url or None,
+                    title=document.title,
+                    subject=subject_of_block(block, parts) or (whole.name if whole else None),
+                    label=block.label,
+                    headings=block.headings,
+                    column=block.column,
+                    tabular=block.tabular or bool(block.label),
+                    place=block.place,
+                    position=len(passages),
+                )
+            )
+    return subjects, passages
+
+
+def _pieces(block: Block) -> Iterator[str]:
+    is_row = (block.tabular or block.label) and len(block.text) <= _LONGEST_PASSAGE
+    for text in [block.text] if is_row else split_sentences(block.text):
+        start = 0
+        while start < len(text):
+            end = start + _LONGEST_PASSAGE
+            if end < len(text):
+                end = text.rfind(" ", start + _LONGEST_PASSAGE // 2, end) + 1 or end
+            if piece := text[start:end].strip():
+                yield piece
+            start = end
+
+
+def search_text(passage: Passage) -> str:
+    """What is embedded and searched. A subject's name is left out, since searches are narrowed to it."""
+    title = "" if passage.subject else passage.title
+    path = " ".join(part for part in (title, *passage.headings[-2:], passage.label, passage.column) if part)
+    return f"{path}: {passage.text}" if path else passage.text
+
+
+def row_key(passage: Passage) -> str:
+    """The same for the same row on different sheets, and "" for anything but a labelled row."""
+    return " ".join(terms(" ".join((*passage.headings[-1:], passage.label)))) if passage.label else ""

@@ -1,0 +1,144 @@
+"""What a document, and each column or section of it, is about."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from claimsift.documents import Block, Document
+from claimsift.language.lexicon import is_common
+from claimsift.language.names import VARIANT_WORDS, looks_proper, name_key, name_spans, name_words
+from claimsift.language.sentences import split_sentences
+from claimsift.language.words import FUNCTION_WORDS
+
+_KIND_OF_DOCUMENT = re.compile(
+    r"\b(?:(?:full|tech|technical|product|phone|user|owner'?s|quick start)\s+){0,2}"
+    r"(?:specifications?|specs?|data ?sheets?|spec sheets?|fact ?sheets?|brochure|brief|overview|manual|guide|leaflet|"
+    r"details|information|features|reference|biography|profile|comparison|catalog(?:ue)?|index|readme|annual report)\b"
+    r"|^(?:buy|compare|about|introducing|meet|the)\s",
+    re.IGNORECASE,
+)
+_POLICY = re.compile(
+    r"\b(?:polic(?:y|ies)|terms|conditions|agreement|contract|handbook|faqs?|procedures?|guidelines|rules|sla)\b", re.I
+)
+_TITLE_SEPARATOR = re.compile(r"\s+[-–—|·•]\s+|:\s+|\s*\|\s*")
+_MODEL_WORD = re.compile(r"\b(?:[A-Za-z]+-?\d\w*|[A-Z]\w+ \d{1,3}\b)")
+_LONGEST_NAME = 14  # words
+
+
+@dataclass(frozen=True)
+class Subject:
+    name: str
+    aliases: tuple[str, ...] = ()
+    part_of: str | None = None  # the page-level subject whose rows it shares
+
+
+def document_subject(document: Document, file_name: str) -> Subject | None:
+    """The one named thing that a document is about, or None for a policy or a page on a general topic."""
+    stem = PurePath(file_name).stem
+    titles = [title for title in (*document.names, document.title) if title and title != stem]
+    if any(_POLICY.search(title) and not _MODEL_WORD.search(title) for title in titles or [stem.replace("_", " ")]):
+        return None
+    names = [name for title in titles if (name := _name_in(title, document))]
+    from_file = _clean(re.sub(r"[-_]+", " ", stem))
+    if not names:
+        names = _opening_name(document) or ([from_file] if _file_names_subject(from_file, document) else [])
+    if not names:
+        return None
+    name = names[0]
+    if document.brand and name_key(document.brand) not in name_key(name):
+        name = f"{document.brand} {name}"
+    aliases = [*names, name.split(", ")[0], *document.codes]
+    aliases = [alias for alias in aliases if alias in document.codes or _is_alias(alias, name)]
+    if set(name_words(from_file)) & set(name_words(name)) and _is_alias(from_file, name):
+        aliases.append(from_file)
+    return Subject(name, tuple(dict.fromkeys(alias for alias in aliases if alias != name)))
+
+
+def part_subjects(document: Document, whole: Subject | None) -> dict[str, str]:
+    """The columns or sections that each describe a model of their own, as {header: name}."""
+    labels: dict[str, set[str]] = defaultdict(set)
+    for block in document.blocks:
+        for header in (block.column, *block.headings[:2]):
+            labels[header].add(block.label)
+    columns = {block.column for block in document.blocks}
+    family = {word for word in name_words(whole.name if whole else document.title) if word not in FUNCTION_WORDS}
+    named = [header for header in labels if _names_model(header, family, is_column=header in columns)]
+    alike = [h for h in named if h in columns or any(labels[h] & labels[other] for other in named if other != h)]
+    return {header: _clean(header) for header in alike} if len(alike) > 1 else {}
+
+
+def subject_of_block(block: Block, parts: dict[str, str]) -> str | None:
+    return next((parts[header] for header in (block.column, *block.headings[1::-1]) if header in parts), None)
+
+
+def _names_model(header: str, family: set[str], is_column: bool) -> bool:
+    words = name_words(header)
+    if not 0 < len(words) <= 7 or not (header[0].isupper() or looks_proper(header.split()[0])):
+        return False
+    is_one_name = (0, len(header)) in name_spans(header) or header.istitle()
+    if family & {word for word in words if not word.isdigit()}:
+        return is_one_name or (is_column and words[0] in family)
+    return is_one_name and bool(_MODEL_WORD.search(header)) and not any(map(is_common, words[:1])) or (
+        is_one_name and is_column and bool(re.search(r"[A-Z]\d", header))
+    )
+
+
+def _clean(title: str) -> str:
+    name = re.sub(r"[®™©]|\(\s*\)", "", _KIND_OF_DOCUMENT.sub(" ", title))
+    return re.sub(r"^(?:for|of|and)\s+|\s+(?:and|&)$", "", " ".join(name.split()).strip(" ,:-–—"))
+
+
+def _name_in(title: str, document: Document) -> str:
+    """The first part of a title that is a name: "Aurora X2" in "Specifications | Aurora X2 | Shop"."""
+    return next((name for part in _TITLE_SEPARATOR.split(title) if _is_name(name := _clean(part), document)), "")
+
+
+def _is_name(text: str, document: Document) -> bool:
+    words = text.split()
+    if not 0 < len(words) <= _LONGEST_NAME or text.endswith("?") or not any(c.isalpha() for c in text):
+        return False
+    if re.fullmatch(r"(?i)(?:chapter|section|page|part|passage|doc(?:ument)?|chunk|source|result|sheet)\W*\d*", text):
+        return False
+    if document.codes or document.brand:
+        return True
+    if sum(word.islower() and word.isalpha() for word in re.sub(r"\(.*\)", "", text).split()) > len(words) / 2:
+        return bool(_MODEL_WORD.search(text))  # a headline, not a name
+    if any(map(looks_proper, words)):
+        return True
+    prose = " ".join(block.text for block in document.blocks[:200])
+    if text.lower() in prose:
+        return False
+    is_sheet = sum(bool(block.label) for block in document.blocks) > len(document.blocks) / 2
+    return text in prose or (is_sheet and (text in document.names or len(words) > 1) and text.istitle())
+
+
+def _opening_name(document: Document) -> list[str]:
+    """In a text without a telling title, the name that opens it, unless other names open later sentences."""
+    sentences = [s for block in document.blocks[:50] if not block.tabular for s in split_sentences(block.text)]
+    openers = [opening_name(sentence) for sentence in sentences]
+    if not openers or not openers[0] or any(re.search(r"\b(?:[Ww]e|[Oo]ur)\b", s) for s in sentences):
+        return []
+    first = set(name_words(openers[0]))
+    return [openers[0]] if all(set(name_words(name)) <= first for name in openers if name) else []
+
+
+def opening_name(sentence: str) -> str:
+    """The name with which a sentence begins, or ""."""
+    start, end = next(name_spans(sentence[:200]), (0, 0))
+    name = sentence[start:end]
+    is_first = sentence[:start].strip().lower() in ("", "the")
+    return name if is_first and (" " in name or looks_proper(name)) else ""
+
+
+def _file_names_subject(name: str, document: Document) -> bool:
+    words = name.split()
+    is_sheet = any(block.label for block in document.blocks)
+    return bool(words) and is_sheet and _is_name(name.title(), document) and not all(map(is_common, words))
+
+
+def _is_alias(alias: str, name: str) -> bool:
+    """Another title may leave out a brand or add a category, but not the word that tells a model from its siblings."""
+    ours, theirs = set(name_words(name)), set(name_words(alias))
+    telling = {word for word in ours - theirs if word in VARIANT_WORDS or word.isdigit()}
+    return bool(ours & theirs) and not telling
