@@ -1,0 +1,1 @@
+"""Reading documents into passages, and the store that keeps and searches them."""

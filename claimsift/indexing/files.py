@@ -1,0 +1,81 @@
+"""Finding the documents among the files and folders that a user names."""
+
+import os
+import stat
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from claimsift.errors import InputError
+from claimsift.indexing.database import DATABASE_NAME
+from claimsift.indexing.readers import SUFFIXES
+from claimsift.indexing.sources import is_url, locate, printable, require_existing
+
+MAX_FILE_BYTES = 1024**3  # never even loaded past this; the readers have tighter limits for each format
+_HIDDEN = (".", "~$")  # the second marks an office program's lock file
+
+
+@dataclass
+class Found:
+    files: dict[str, str] = field(default_factory=dict)  # the name as given, by location
+    folders: list[str] = field(default_factory=list)
+    urls: list[str] = field(default_factory=list)
+    skipped: int = 0
+    unreadable: dict[str, str] = field(default_factory=dict)  # the reason, by folder
+
+
+def find_documents(targets: list[str], index_folder: Path) -> Found:
+    require_existing(targets)
+    found = Found()
+    seen: set[str] = set()
+    for target in dict.fromkeys(targets):
+        path = Path(target)
+        if is_url(target):
+            found.urls.append(target)
+        elif path.is_dir():
+            found.folders.append(locate(path))
+            _walk(path, index_folder, found, seen)
+        else:
+            found.files.setdefault(locate(path), printable(str(path)))
+    return found
+
+
+def _walk(given: Path, index_folder: Path, found: Found, seen: set[str]) -> None:
+    root = given.resolve()
+
+    def name_of(path: Path) -> str:
+        return printable(str(given / path.relative_to(root)))
+
+    def note_unreadable(error: OSError) -> None:
+        found.unreadable[name_of(Path(error.filename))] = f"The folder cannot be listed: {error.strerror}."
+
+    for where, folders, files in os.walk(root, onerror=note_unreadable, followlinks=True):
+        folder, real = Path(where), Path(where).resolve()
+        is_index = folder != root and (real == index_folder or DATABASE_NAME in files)
+        is_shortcut = real != folder and real.is_relative_to(root)  # it will be reached by its own name
+        if str(real) in seen or is_index or is_shortcut:
+            folders.clear()
+            continue
+        seen.add(str(real))
+        # A browser saves a page's images, scripts and framed adverts in "NAME_files" beside it.
+        extras = {f"{Path(name).stem}_files" for name in files if name.lower().endswith((".html", ".htm"))}
+        for name in extras.intersection(folders):
+            found.skipped += sum(len(inner) for _, _, inner in os.walk(folder / name))
+        folders[:] = sorted(name for name in folders if not name.startswith(_HIDDEN) and name not in extras)
+        for path in (folder / name for name in sorted(files) if not name.startswith(_HIDDEN)):
+            if path.suffix.lower() in SUFFIXES:
+                found.files.setdefault(str(path), name_of(path))
+            else:
+                found.skipped += 1
+
+
+def read_file(location: str) -> bytes:
+    path = Path(location)
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise InputError("It is not a regular file. Save its content to a file first.")
+        if status.st_size > MAX_FILE_BYTES:
+            raise InputError(f"It is larger than {MAX_FILE_BYTES // 1024**2:,} MB. Split it into smaller files.")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"It cannot be opened: {error.strerror}. Check the file and its permissions.") from error

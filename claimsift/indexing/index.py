@@ -1,0 +1,158 @@
+"""The index of trusted documents, as users see it."""
+
+import hashlib
+import os
+import shutil
+import tempfile
+import weakref
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Self
+
+from claimsift.documents import Passage
+from claimsift.errors import InputError
+from claimsift.indexing.database import FORMAT_VERSION, Database
+from claimsift.indexing.result import IndexResult, Problem, Progress
+from claimsift.indexing.sources import Entry, Source, is_url, locate, printable, require_existing
+from claimsift.indexing.store import Store
+from claimsift.indexing.writer import exclusive_writer
+from claimsift.models.encoder import load_encoder
+from claimsift.settings import Settings, load_settings
+
+Target = str | os.PathLike[str]
+
+
+class Index:
+    """A folder that holds the passages of your documents. Opening it loads no model.
+
+    With `create=False`, a missing index raises StoreError. One Index may be shared between threads.
+    """
+
+    def __init__(self, path: Target, *, settings: Settings | None = None, create: bool = True) -> None:
+        self.settings = settings or load_settings()
+        self.encoder = load_encoder(self.settings)
+        self.store = Store(Database(Path(path).expanduser(), create=create), self.encoder.name)
+        self.path = self.store.database.folder
+        self._close = weakref.finalize(self, self.store.database.close)
+        try:
+            self.store.check_encoder()
+        except BaseException:
+            self.close()
+            raise
+
+    def add(self, *paths_or_urls: Target, progress: Progress | None = None) -> IndexResult:
+        """Index files, folders and URLs, reading only what has changed.
+
+        A file that cannot be read is listed in the result's `problems`; a path that does not exist raises InputError.
+        `progress(step, done, total)` hears of "files", "pages" (whose total is 0, for unknown) and "vectors".
+        """
+        from claimsift.indexing.files import find_documents
+        from claimsift.indexing.update import Update
+
+        found = find_documents(_spelled(paths_or_urls), self.path)
+        with exclusive_writer(self.store.database) as writer:
+            return Update(self.store, writer, self.encoder, found, progress).run()
+
+    def sources(self) -> list[Source]:
+        """The indexed files and URLs, by name."""
+        return [self._source(entry) for entry in self.store.entries()]
+
+    def remove(self, source: Target) -> list[Source]:
+        """Forget a file, a URL, or all the files under a folder, and return what went. No document is deleted."""
+        with exclusive_writer(self.store.database) as writer:
+            entries = self._find(source)
+            writer.remove(entries)
+            writer.tidy()
+            self.store.save_vectors()
+        return [self._source(entry) for entry in entries]
+
+    def passages(self, source: Target) -> list[Passage]:
+        """What was read from a file, a URL or the files under a folder, in order."""
+        with self.store.snapshot():
+            return [passage for entry in self._find(source) for passage in self.store.passages_of(entry)]
+
+    def search(self, text: str, subject: str | None = None, limit: int = 10) -> list[Passage]:
+        """The passages that the verifier would find for this text, best first."""
+        from claimsift.indexing.search import search_index
+
+        return search_index(self, text, subject, limit)
+
+    def close(self) -> None:
+        self.store.close()
+        self._close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"Index({str(self.path)!r})"
+
+    def _source(self, entry: Entry) -> Source:
+        return Source(entry.name, entry.link(self.path), entry.sha256, entry.retrieved_at, entry.passages)
+
+    def _find(self, source: Target) -> list[Entry]:
+        """By the name that `sources` lists, else by any path to the file, else by its folder."""
+        (given,) = _spelled([source])
+        entries = self.store.entries()
+        name = printable(given if is_url(given) else str(Path(given)))
+        place = Path(locate(Path(given)))
+        found = (
+            [entry for entry in entries if entry.name == name]
+            or [entry for entry in entries if Path(entry.location).is_relative_to(place)]
+            or [entry for entry in entries if Path(entry.beside(self.path)).is_relative_to(place)]
+            or [entry for entry in entries if entry.name.startswith(name + os.sep) and not is_url(entry.name)]
+        )
+        if not given or not found:
+            raise InputError(
+                f"'{printable(given)}' is not in the index. "
+                f"`claimsift sources --index {self.store.database.label}` lists what is."
+            )
+        return found
+
+
+def _spelled(targets: Iterable[Target]) -> list[str]:
+    return [os.path.expanduser(target) for target in targets]  # noqa: PTH111 Path would mangle a URL
+
+
+class DocsIndex(Index):
+    """An index that the user did not name, with the problems of its latest refresh."""
+
+    problems: list[Problem]
+
+
+def index_for(paths: Iterable[Target], settings: Settings, progress: Progress | None = None) -> DocsIndex:
+    """An up-to-date index of these documents, kept in the cache; with `no_cache`, kept until it is closed."""
+    targets = _spelled([paths] if isinstance(paths, str | os.PathLike) else paths)
+    require_existing(targets)
+    if settings.no_cache:
+        folder = Path(tempfile.mkdtemp(prefix="claimsift-"))
+        index = DocsIndex(folder, settings=settings)
+        index._close.detach()
+        index._close = weakref.finalize(index, _discard, index.store.database)
+    else:
+        places = sorted({target if is_url(target) else locate(Path(target)) for target in targets})
+        key = hashlib.sha256(ascii((FORMAT_VERSION, load_encoder(settings).name, places)).encode()).hexdigest()
+        index = DocsIndex(settings.cache_dir / "indexes" / key[:24], settings=settings)
+    try:
+        index.problems = index.add(*targets, progress=progress).problems
+        if not index.store.entries():
+            raise InputError(nothing_to_index(targets, index.problems))
+    except BaseException:
+        index.close()
+        raise
+    return index
+
+
+def nothing_to_index(targets: list[str], problems: list[Problem]) -> str:
+    from claimsift.indexing.readers import SUFFIXES
+
+    why = " ".join(map(str, problems[:3])) or f"The kinds that can be read are {', '.join(sorted(SUFFIXES))}."
+    return f"No document could be read from {printable(', '.join(targets))}. {why}"
+
+
+def _discard(database: Database) -> None:
+    database.close()
+    shutil.rmtree(database.folder, ignore_errors=True)
