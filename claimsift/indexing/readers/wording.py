@@ -1,0 +1,75 @@
+"""What the words of a line tell about it: whether it is a label, a value or a sentence."""
+
+import re
+
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u2060\ufeff\ud800-\udfff\ue000-\uf8ff\ufffe\uffff]")
+_BRACKETED_MARK = re.compile(r"(?<=\S) ?\[\^?\d{1,2}(?:, ?\d{1,2}){0,9}\](?!\w)")
+_RAISED_MARK = re.compile(r"(?<![⁰¹²³⁴-⁹⁻])[⁰¹²³⁴-⁹]{1,2}(?![⁰¹²³⁴-⁹])|[†‡]+")
+_TAKES_POWER = re.compile(r"(?:(?<![A-Za-z])(?:[kcdmµμn]?m|ft|in|yd|mi|I)|/s|(?<![\d.,])10)$")
+_LABELLED = re.compile(r"([^:：\n]{1,80}?) ?(?::\s|：|(?<=[A-Za-z)]{2}):(?=[^\s/:\\]))\s*(\S.*)", re.DOTALL)
+_CLAUSE_WORDS = set("is are was were has have had will we you he she they it said says following follows".split())
+_LINK = re.compile(
+    r"(?:https?://|www\.)\S+|data:\S+|(?:https?://[^\n]*|\S+)\.(?:png|jpe?g|gif|webp|svg)(?:\?\S*)?", re.I
+)
+BULLET = re.compile(r"(?:[•·▪■●◦○‣►▶»]\s*|[-–*+]\s+(?!\d+\s?°))")
+
+
+def tidy(text: str) -> str:
+    """One space between words, no empty lines, and nothing invisible."""
+    lines = (" ".join(line.split()) for line in _INVISIBLE.sub("", text).splitlines())
+    return "\n".join(line for line in lines if line)
+
+
+def one_line(text: str) -> str:
+    return " ".join(tidy(text).split())
+
+
+def takes_power(before: str) -> bool:
+    """Whether a raised number after this text is an exponent (m², 10³) and not a footnote mark."""
+    return bool(_TAKES_POWER.search(before[-6:]))
+
+
+def without_marks(text: str) -> str:
+    """Drop the footnote marks that are typed as characters: "hours[2]", "hours²", "hours†"."""
+
+    def keep_power(mark: re.Match[str]) -> str:
+        return mark[0] if takes_power(mark.string[max(0, mark.start() - 6) : mark.start()]) else ""
+
+    return _RAISED_MARK.sub(keep_power, _BRACKETED_MARK.sub("", text))
+
+
+def is_label(text: str) -> bool:
+    """Whether the text could name an attribute or a section."""
+    if not 0 < len(text) <= 80 or text.count("\n") > 1 or not any(map(str.isalpha, text)):
+        return False
+    words = text.split()
+    ends_sentence = text[-1] in "!?" or (text[-1] == "." and len(words) > 3 and len(words[-1]) > 5)
+    return len(words) <= 10 and not ends_sentence
+
+
+def is_prose(text: str) -> bool:
+    """Whether the text reads as sentences and not as a line of a specification."""
+    words = len(text.split())
+    return words > 40 or (words > 5 and text.rstrip("\"'”’)").endswith((".", "!", "?")))
+
+
+def is_link(text: str) -> bool:
+    return len(text) < 2000 and bool(_LINK.fullmatch(text)) or text.startswith("data:image/")
+
+
+def as_label(text: str) -> str:
+    return one_line(text).rstrip(":： *")
+
+
+def split_label(line: str) -> tuple[str, str] | None:
+    """Take "Weight: 187 g" apart. A sentence that happens to hold a colon stays whole."""
+    found = _LABELLED.fullmatch(line)
+    if not found:
+        return None
+    label, value = found.groups()
+    words = label.lower().split()
+    if not is_label(label) or len(words) > 7 or label.count("(") != label.count(")"):
+        return None
+    if len(words) > 2 and (_CLAUSE_WORDS.intersection(words) or re.search(r"[a-z]{4}[.!?] ", label)):
+        return None
+    return label, value
