@@ -3,13 +3,14 @@
 Users' text only ever goes into `Text` objects, which Rich does not read as markup.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
 from claimsift.records import Claim, Evidence, Report, Summary
+from claimsift.report.changes import changes
 from claimsift.report.text import count, is_safe_link, one_line, outcome, percent, plain, why
 
 _MARKS = {  # outcome: symbol, the symbol where only ASCII prints, style
@@ -24,8 +25,13 @@ _LONGEST_QUOTE = 240
 _NAMED_ROWS = 25
 
 
-def print_report(report: Report, console: Console) -> None:
-    """Show an answer's claims with their verdicts, quotes and links."""
+def print_report(report: Report, console: Console, *, only: Collection[str] = ()) -> None:
+    """Show an answer's claims with their verdicts, quotes and links, or `only` those with the given verdicts."""
+    if only:
+        claims = [claim for claim in report.claims if outcome(claim) in only]
+        if not (claims or (report.error is not None and "error" in only)):
+            return
+        report = report.model_copy(update={"claims": claims, "skipped": []})
     if report.id is not None or report.subject:
         names = dict.fromkeys(one_line(name) for name in (report.id, report.subject) if name is not None)
         _print(console, Text(" | ".join(names), style="bold underline"))
@@ -80,6 +86,8 @@ def _grounds(claim: Claim, links: dict[str, int]) -> Iterator[Text]:
 def _print_outcome(report: Report, console: Console) -> None:
     if report.suggestion:
         _row(console, "Suggestion", Text(plain(report.suggestion).strip()))
+        for position, claim in enumerate(changes(report).unfixed):
+            _row(console, "" if position else "Still wrong", Text(one_line(claim.statement)))
     if report.claims:
         _print_summary(report.summary, console)
     else:

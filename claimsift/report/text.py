@@ -1,9 +1,11 @@
 """The wording that the terminal, the review page and the spreadsheet share."""
 
+import json
+
 from claimsift.plain import one_line, plain
 from claimsift.records import Claim
 
-__all__ = ["count", "is_safe_link", "one_line", "outcome", "percent", "plain", "why"]
+__all__ = ["as_text", "count", "is_safe_link", "one_line", "outcome", "percent", "plain", "why"]
 
 _REASONS = {
     "value_matches": "The source gives the same value.",
@@ -47,3 +49,8 @@ def percent(score: float | None) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def as_text(value: object) -> str:
+    """A metadata value as it is shown: strings as they are, the rest as JSON."""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)

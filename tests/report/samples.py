@@ -58,6 +58,13 @@ def wrong(id="00123", gate=("refuted",)):
     )
 
 
+def half_fixed():
+    """Two claims are refuted, and the suggestion corrects one."""
+    report = wrong()
+    report.claims[2].verdict, report.claims[2].reason = "refuted", "marked_absent"
+    return finish(**report.model_dump(exclude={"run"}))
+
+
 def right(id="right"):
     answer = "The Aurora X2 has a 4500 mAh battery."
     claims = [claim(answer, "4500 mAh", answer, "supported", "value_matches", quote("4500 mAh", "Battery"))]

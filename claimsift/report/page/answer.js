@@ -1,0 +1,189 @@
+// One answer: its text with the claims highlighted in place, and the chosen claim's evidence beside it.
+
+const MOST_HIGHLIGHTS = 400;
+const DECIDERS = new Map([
+  ["values", "comparing values"],
+  ["model", "the model"],
+  ["subjects", "matching subjects"],
+  ["splitter", "its wording"],
+  ["sources", "weighing the sources"],
+]);
+
+function answerCard(answer) {
+  const card = el("article.card.answer", answerHeader(answer));
+  const panel = having(el("div.panel"), { "aria-live": "polite" });
+  const text = having(el("p.text"), { dir: "auto" });
+  const marks = highlight(answer, text);
+  let chosen;
+  let clicked;
+
+  function choose(claim) {
+    chosen = claim;
+    const lit = marks.filter((mark) => mark.claims.includes(claim));
+    const stop = lit.includes(document.activeElement) ? document.activeElement : (lit[0] ?? marks[0]);
+    for (const mark of marks) having(mark, { "aria-pressed": lit.includes(mark), tabindex: mark === stop ? 0 : -1 });
+    panel.replaceChildren(claimDetail(claim));
+    position.textContent = `${number(answer.claims.indexOf(claim) + 1)} of ${number(answer.claims.length)}`;
+    return lit.length ? stop : null;
+  }
+  function reveal(claim) {
+    choose(claim);
+    panel.scrollIntoView({ block: "nearest" });
+  }
+  const after = (claims, step) => claims.at((claims.indexOf(chosen) + step) % claims.length);
+  const stepper = (label, sign, step) =>
+    having(button("button", () => choose(after(answer.claims, step)), sign), { "aria-label": label });
+  const position = el("span");
+
+  // Choosing the same words again moves on to the next claim that shares them.
+  text.addEventListener("click", ({ target }) => {
+    if (!target.claims) return;
+    reveal(target === clicked ? after(target.claims, 1) : target.claims[0]);
+    clicked = target;
+  });
+  text.addEventListener("keydown", (event) => {
+    if (!event.target.claims || event.altKey || event.ctrlKey || event.metaKey) return;
+    const step = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
+    if (step) choose(after(answer.claims, step))?.focus();
+    else if (event.key === "Enter" || event.key === " ") event.target.click();
+    else return;
+    event.preventDefault();
+  });
+
+  const below = el("div.after", answer.suggestion && suggestion(answer), answerFolds(answer, reveal));
+  const body = el("div.body", answerColumn(answer, text), below);
+  if (answer.claims.length) {
+    const steps = el("div.steps", stepper("Previous claim", "‹", -1), position, stepper("Next claim", "›", 1));
+    body.firstChild.after(el("div.side", answer.claims.length > 1 && steps, panel));
+    choose(answer.claims.reduce((worst, claim) => (urgency(claim) < urgency(worst) ? claim : worst)));
+  }
+  card.append(body);
+  return card;
+}
+
+function answerHeader(answer) {
+  const status = STATUSES[answer.status];
+  const tallies = Object.entries(OUTCOMES).map(([outcome, kind]) => {
+    const total = answer.claims.filter((claim) => claim.outcome === outcome).length;
+    const name = kind.label.toLowerCase();
+    const words = ["opinion", "error"].includes(outcome) ? plural(total, name) : `${number(total)} ${name}`;
+    return total && el(`span.tally.${outcome}`, symbol(kind), words);
+  });
+  const facts = present([
+    answer.failures && el("span.failure", answer.failures.join("; ")),
+    answer.metadata?.slice(0, 3).map(([name, value]) => el("span.fact", `${name}: ${value}`)),
+    answer.link && link(answer.link, "Published page"),
+  ]);
+  const subject = answer.subject !== answer.name && answer.subject;
+  return el(
+    "div.head",
+    el("h2", badge(status, status.tone), el("bdi", answer.name), subject && el("bdi.subject", subject)),
+    el("div.tallies", tallies),
+    facts.length && el("div.facts", facts),
+  );
+}
+
+function answerColumn(answer, text) {
+  const remark =
+    answer.error ??
+    (answer.status === "unchecked" ? "Sampling left this answer out." : null) ??
+    (answer.abstained ? "The answer declines to answer." : null) ??
+    (answer.claims.length ? null : "The answer makes no claim to check.");
+  return el(
+    "div.column",
+    answer.question && el("p.question", el("strong", "Question "), answer.question),
+    answer.text && text,
+    remark && el("p.remark", remark),
+    answer.notes?.map((note) => el("p.remark", note)),
+  );
+}
+
+function suggestion(answer) {
+  const piece = ([words, isNew]) => (isNew ? [el("ins", words.trimEnd()), words.slice(words.trimEnd().length)] : words);
+  return el(
+    "div.suggestion",
+    el("h3", "Suggested correction"),
+    having(el("p", answer.suggestion.map(piece)), { dir: "auto" }),
+    answer.unfixed && el("p.unfixed", el("strong", "Still wrong: "), answer.unfixed.join(" ")),
+  );
+}
+
+function answerFolds(answer, reveal) {
+  const claimButton = (claim) =>
+    button("button.claim", () => reveal(claim), badge(OUTCOMES[claim.outcome], claim.outcome), el("span", claim.text));
+  const listing = (title, items, draw) =>
+    items?.length && fold(`${title} (${number(items.length)})`, () => growingList("ul.rows", items, draw, 50));
+  const unproven = answer.claims.filter((claim) => claim.outcome === "no_evidence");
+  const claims = listing("All claims", answer.claims, claimButton);
+  if (claims && !answer.claims.some((claim) => claim.span)) claims.open = true; // nothing is highlighted
+  return [
+    listing("Stated as fact with no evidence", unproven, claimButton),
+    claims,
+    listing("Skipped", answer.skipped, ([words, reason]) => [words, el("span.muted", ` (${reason})`)]),
+    listing("Other columns", answer.metadata, ([name, value]) => [el("span.muted", `${name}: `), value]),
+  ];
+}
+
+/** Fill `text` with the answer, cut at the edges of every span, and return the highlighted pieces. */
+function highlight(answer, text) {
+  const characters = Array.from(answer.text); // spans count code points, and strings count UTF-16 units
+  const width = ({ span }) => span[1] - span[0];
+  const placed = answer.claims
+    .filter((claim) => claim.span)
+    .sort((a, b) => urgency(a) - urgency(b) || width(a) - width(b))
+    .slice(0, MOST_HIGHLIGHTS);
+  const edges = [...new Set([0, characters.length, ...placed.flatMap((claim) => claim.span)])].sort((a, b) => a - b);
+  const pieces = edges.slice(1).map((end, index) => {
+    const start = edges[index];
+    const claims = placed.filter(({ span }) => span[0] <= start && end <= span[1]);
+    return { words: characters.slice(start, end).join(""), claims };
+  });
+  pieces.forEach(({ words, claims }, index) => {
+    if (!claims.length) return text.append(words);
+    const kind = OUTCOMES[claims[0].outcome];
+    const mark = having(el(`mark.${claims[0].outcome}`, words), { role: "button", title: kind.label });
+    mark.setAttribute("aria-label", `${words} (${kind.label})`);
+    if (pieces[index + 1]?.claims[0] !== claims[0]) mark.dataset.symbol = kind.symbol;
+    text.append(Object.assign(mark, { claims }));
+  });
+  return [...text.children];
+}
+
+function claimDetail(claim) {
+  const quotes = quotesOf(claim);
+  // What was read to no avail is not evidence for or against, so it starts folded.
+  const shown = claim.reason === "sources_conflict" ? 2 : Number(["supported", "refuted"].includes(claim.outcome));
+  const rest = quotes.slice(shown);
+  const trail = present([
+    claim.decidedBy && `Decided by ${DECIDERS.get(claim.decidedBy) ?? claim.decidedBy}`,
+    claim.reason && `Reason: ${claim.reason}`,
+    claim.support && `Support: ${claim.support}`,
+    claim.queries?.map((query) => `Searched for: ${query}`),
+    claim.notes,
+  ]);
+  return el(
+    `div.detail.${claim.outcome}`,
+    badge(OUTCOMES[claim.outcome], claim.outcome),
+    el("p.statement", claim.text),
+    claim.why && el("p.why", claim.why),
+    claim.correction && el("p.correction", el("span.muted", "Correction "), el("ins", claim.correction)),
+    quotes.slice(0, shown).map(quotation),
+    rest.length && fold(`${shown ? "Other passages" : "Passages"} read (${rest.length})`, () => rest.map(quotation)),
+    trail.length && fold("How it was checked", () => el("ul.rows", trail.map((line) => el("li", line)))),
+  );
+}
+
+function quotation(quote) {
+  const name = quote.title ?? quote.source ?? quote.link;
+  return el(
+    "figure",
+    quote.location && el("p.location", quote.location),
+    having(el("blockquote", quote.quote), { dir: "auto" }),
+    el(
+      "figcaption",
+      quote.link ? link(quote.link, name) : name,
+      quote.published && `, ${quote.published}`,
+      el("span.address", quote.link ?? (quote.title && quote.source)),
+    ),
+  );
+}

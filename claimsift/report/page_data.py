@@ -1,0 +1,102 @@
+"""What the review page knows about a run. Empty fields are left out and each quote is stored once."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from claimsift.records import Claim, Evidence, Report, Summary
+from claimsift.report.changes import changes
+from claimsift.report.text import as_text, is_safe_link, outcome, percent, why
+
+_STATUS_ORDER = ("blocked", "to_correct", "unverified", "passed", "unchecked")
+
+
+def page_data(reports: Iterable[Report]) -> dict[str, Any]:
+    answers = []
+    quotes: dict[tuple[Any, ...], int] = {}
+    summary = Summary()
+    made_by: dict[str, None] = {}
+    gated = False
+    for number, report in enumerate(reports, start=1):
+        answers.append(_answer(report, number, quotes))
+        summary += Summary.of(report.claims)
+        gated |= report.passed is False and not report.has_errors
+        made_by |= dict.fromkeys([f"claimsift {report.run.version}".strip(), *report.run.models.values()])
+    answers.sort(key=lambda answer: _urgency(answer, gated))
+    unknown = Counter(name for answer in answers for name in answer.get("unknown", ()))
+    return {
+        "answers": answers,
+        "quotes": [_filled(**dict(quote)) for quote in quotes],
+        "summary": summary.model_dump(),
+        "precision": percent(summary.factual_precision),
+        "coverage": percent(summary.coverage),
+        "unknown": unknown.most_common(),
+        "madeBy": list(made_by),
+    }
+
+
+def _urgency(answer: dict[str, Any], gated: bool) -> tuple[int, ...]:
+    """Blocked answers come first. With no gate only errors block, and wrong answers matter more than those."""
+    rank = _STATUS_ORDER.index(answer["status"])
+    none_refuted = all(claim["outcome"] != "refuted" for claim in answer["claims"])
+    return (rank, none_refuted) if gated else (none_refuted, rank)
+
+
+def _status(report: Report) -> str:
+    if report.passed is False or report.has_errors:
+        return "blocked"
+    if report.unchecked:
+        return "unchecked"
+    if report.refuted:
+        return "to_correct"
+    return "passed" if report.supported else "unverified"
+
+
+def _answer(report: Report, number: int, quotes: dict[tuple[Any, ...], int]) -> dict[str, Any]:
+    unknown = [claim for claim in report.claims if claim.reason == "unknown_subject"]
+    suggested = changes(report)
+    return {
+        "name": f"Answer {number}" if report.id is None else str(report.id),
+        "status": _status(report),
+        "text": report.answer,
+        "claims": [_claim(claim, len(report.answer), quotes) for claim in report.claims],
+        **_filled(
+            subject=report.subject,
+            question=report.question,
+            link=report.url if is_safe_link(report.url) else None,
+            error=report.error,
+            abstained=report.abstained or None,
+            failures=report.failures if report.error is None else None,
+            notes=report.notes,
+            suggestion=suggested.pieces,
+            unfixed=[claim.statement for claim in suggested.unfixed] if report.suggestion else None,
+            skipped=[[skipped.text, skipped.reason] for skipped in report.skipped],
+            unknown=list(dict.fromkeys(claim.subject or report.subject or "(not named)" for claim in unknown)),
+            metadata=[[name, as_text(value)] for name, value in report.metadata.items() if value not in (None, "")],
+        ),
+    }
+
+
+def _claim(claim: Claim, answer_length: int, quotes: dict[tuple[Any, ...], int]) -> dict[str, Any]:
+    return _filled(
+        text=claim.statement,
+        span=claim.span if claim.span and 0 <= claim.span[0] < claim.span[1] <= answer_length else None,
+        outcome="opinion" if claim.reason == "subjective" else outcome(claim),
+        reason=claim.reason,
+        why=why(claim),
+        correction=claim.correction,
+        decidedBy=claim.decided_by,
+        support=None if claim.support is None else f"{claim.support:.2f}",
+        queries=claim.queries,
+        notes=claim.notes,
+        quotes=[quotes.setdefault(_quote(evidence), len(quotes)) for evidence in claim.evidence],
+    )
+
+
+def _quote(evidence: Evidence) -> tuple[Any, ...]:
+    fields = evidence.model_dump(include={"quote", "source", "title", "location", "stance", "published"})
+    return (*fields.items(), ("link", evidence.url if is_safe_link(evidence.url) else None))
+
+
+def _filled(**fields: Any) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value}
