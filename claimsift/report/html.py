@@ -27,7 +27,7 @@ def write_review(reports: Iterable[Report], path: str | PathLike[str], *, title:
 def notebook_view(report: Report) -> str:
     """The review page for one report, in a frame that keeps its style and script apart from the notebook's."""
     page = html.escape(_page([report], "Fact-check review", layout="notebook"))
-    height = min(420 + len(report.answer) // (2 if report.suggestion else 4), 760)
+    height = min(440 + len(report.answer) * (2 if report.suggestion else 1) // 3, 800)  # an estimate; the frame scrolls
     # Viewers that remove frames, as for an untrusted notebook, still show this list.
     lines = [f"{outcome(claim).replace('_', ' ')}: {claim.statement} {why(claim)}" for claim in report.claims]
     items = "".join(f"<li>{html.escape(line)}</li>" for line in lines or [report.error or "No claims."])

@@ -209,7 +209,7 @@ def test_two_reports_in_a_notebook_keep_apart(page, tmp_path):
     (tmp_path / "page.html").write_text(f"<meta charset=utf-8>{cells}", encoding="utf-8")
     page.goto((tmp_path / "page.html").as_uri())
     frame = page.frame_locator("iframe >> nth=1")
-    frame.locator("mark >> text=187 g").press("Enter")
+    frame.locator("mark >> text=187 g").click()
     assert frame.locator("blockquote").text_content() == "187 g"
     assert frame.locator("#toolbar").is_hidden()
     assert page.locator("img").count() == 0

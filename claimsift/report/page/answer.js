@@ -143,6 +143,7 @@ function highlight(answer, text) {
     const kind = OUTCOMES[claims[0].outcome];
     const mark = having(el(`mark.${claims[0].outcome}`, words), { role: "button", title: kind.label });
     mark.setAttribute("aria-label", `${words} (${kind.label})`);
+    mark.classList.toggle("short", words.length <= 12); // "65 W" stays on one line
     if (pieces[index + 1]?.claims[0] !== claims[0]) mark.dataset.symbol = kind.symbol;
     text.append(Object.assign(mark, { claims }));
   });
