@@ -1,0 +1,59 @@
+"""Reading the claims or documents to synthesise from. Each comes with the name that messages call it by."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from claimsift.errors import InputError
+from claimsift.indexing.readers.decoding import decode
+
+_JSON_LINES = (".jsonl", ".ndjson")
+_TEXT = (".txt", ".text", ".md")
+
+
+def read_claims(path: Path) -> dict[str, str]:
+    """A text file with a claim on each line, or JSON Lines with `claim`."""
+    return _some(path, _field(path, "claim") if path.suffix.lower() in _JSON_LINES else _lines(path))
+
+
+def read_documents(path: Path) -> dict[str, str]:
+    """One text file, a folder of them, or JSON Lines with `doc`."""
+    if path.suffix.lower() in _JSON_LINES:
+        return _some(path, _field(path, "doc"))
+    files = sorted(file for file in path.rglob("*") if file.suffix.lower() in _TEXT) if path.is_dir() else [path]
+    return _some(path, ((str(file), text) for file in files if (text := _read(file)).strip()))
+
+
+def _some(path: Path, found: Iterator[tuple[str, str]]) -> dict[str, str]:
+    if not (texts := dict(found)):
+        raise InputError(f"{path} holds no text to work from. Give a .txt or .jsonl file that does.")
+    return texts
+
+
+def _read(path: Path) -> str:
+    if path.suffix.lower() not in ("", *_TEXT, *_JSON_LINES):
+        raise InputError(f"{path} is not a kind of file that synthesis reads. Save it as .txt or .jsonl.")
+    try:
+        return decode(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}. Check the path.") from error
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _lines(path: Path) -> Iterator[tuple[str, str]]:
+    for number, line in enumerate(_read(path).split("\n"), 1):
+        if line.strip():
+            yield f"{path}, line {number}", line
+
+
+def _field(path: Path, name: str) -> Iterator[tuple[str, str]]:
+    for place, line in _lines(path):
+        try:
+            row = json.loads(line)
+        except (ValueError, RecursionError):
+            raise InputError(f'{place} is not JSON. Write each line as {{"{name}": "..."}}.') from None
+        text = {key.lower(): value for key, value in row.items()}.get(name) if isinstance(row, dict) else None
+        if not (isinstance(text, str) and text.strip()):
+            raise InputError(f'{place} has no text under "{name}". Write each line as {{"{name}": "..."}}.')
+        yield place, text
