@@ -21,7 +21,12 @@ Folder = Annotated[Path, typer.Option("--index", metavar="DIR", envvar="CLAIMSIF
 Encoder = Annotated[str | None, typer.Option(metavar="MODEL", help="The sentence-transformers model of the index.")]
 Named = Annotated[str, typer.Argument(help="An indexed file or URL, or a folder of them.")]
 
-_STEPS = {"files": "Reading files", "pages": "Fetching pages", "vectors": "Making vectors"}
+_STEPS = {
+    "files": "Reading files",
+    "pages": "Fetching pages",
+    "vectors": "Making vectors",
+    "waiting": "Waiting for another run that is writing to this index",
+}
 _SECONDS_BETWEEN_LINES = 10
 
 
@@ -105,7 +110,7 @@ def show_progress() -> Iterator["Progress"]:
         starting = done == 0  # the model may now take a while to load
         if not starting and time.monotonic() - shown_at < (0.1 if in_terminal else _SECONDS_BETWEEN_LINES):
             return
-        line = f"{_STEPS[step]}: {done:,}" + (f" of {total:,}" if total else "")
+        line = _STEPS[step] + (f": {done:,} of {total:,}" if total else f": {done:,}" if done else "")
         shown_at, width = time.monotonic(), max(width, len(line))
         # The cursor is left at the start of the line, so that a model's download bar can take its place.
         typer.echo(f"{line:<{width}}\r" if in_terminal else line, err=True, nl=not in_terminal)

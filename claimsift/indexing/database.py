@@ -4,8 +4,9 @@ import os
 import sqlite3
 import threading
 import time
+import weakref
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from claimsift.errors import StoreError
@@ -57,6 +58,12 @@ PRAGMA user_version = {FORMAT_VERSION};
 """
 
 
+def _close_all(connections: list[sqlite3.Connection]) -> None:
+    with suppress(IndexError):  # another thread may take the last one
+        while True:
+            connections.pop().close()
+
+
 class Database:
     """Lends each thread a connection for the length of one transaction."""
 
@@ -67,6 +74,7 @@ class Database:
         self._idle: list[sqlite3.Connection] = []
         self._thread = threading.local()
         self._closed = False
+        weakref.finalize(self, _close_all, self._idle)
         try:
             self._open(create)
         except BaseException:
@@ -103,8 +111,7 @@ class Database:
 
     def close(self) -> None:
         self._closed = True
-        while self._idle:
-            self._idle.pop().close()
+        _close_all(self._idle)
 
     def _open(self, create: bool) -> None:
         try:

@@ -8,9 +8,9 @@ from pathlib import Path
 from claimsift.errors import InputError
 from claimsift.indexing.database import DATABASE_NAME
 from claimsift.indexing.readers import SUFFIXES
+from claimsift.indexing.readers.limits import MAX_FILE_BYTES, MEGABYTE
 from claimsift.indexing.sources import is_url, locate, printable, require_existing
 
-MAX_FILE_BYTES = 1024**3  # never even loaded past this; the readers have tighter limits for each format
 _HIDDEN = (".", "~$")  # the second marks an office program's lock file
 
 
@@ -46,13 +46,13 @@ def _walk(given: Path, index_folder: Path, found: Found, seen: set[str]) -> None
         return printable(str(given / path.relative_to(root)))
 
     def note_unreadable(error: OSError) -> None:
-        found.unreadable[name_of(Path(error.filename))] = f"The folder cannot be listed: {error.strerror}."
+        found.unreadable[name_of(Path(error.filename))] = f"the folder cannot be listed: {error.strerror}."
 
     for where, folders, files in os.walk(root, onerror=note_unreadable, followlinks=True):
         folder, real = Path(where), Path(where).resolve()
         is_index = folder != root and (real == index_folder or DATABASE_NAME in files)
-        is_shortcut = real != folder and real.is_relative_to(root)  # it will be reached by its own name
-        if str(real) in seen or is_index or is_shortcut:
+        is_loop = real != folder and (real.is_relative_to(root) or root.is_relative_to(real))
+        if str(real) in seen or is_index or is_loop:
             folders.clear()
             continue
         seen.add(str(real))
@@ -73,9 +73,9 @@ def read_file(location: str) -> bytes:
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
-            raise InputError("It is not a regular file. Save its content to a file first.")
+            raise InputError("it is not a regular file. Save its content to a file first.")
         if status.st_size > MAX_FILE_BYTES:
-            raise InputError(f"It is larger than {MAX_FILE_BYTES // 1024**2:,} MB. Split it into smaller files.")
+            raise InputError(f"it is larger than {MAX_FILE_BYTES // MEGABYTE} MB. Split it into smaller files.")
         return path.read_bytes()
     except OSError as error:
-        raise InputError(f"It cannot be opened: {error.strerror}. Check the file and its permissions.") from error
+        raise InputError(f"it cannot be opened: {error.strerror}. Check the file and its permissions.") from error

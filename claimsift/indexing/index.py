@@ -5,7 +5,7 @@ import os
 import shutil
 import tempfile
 import weakref
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Self
 
@@ -13,7 +13,7 @@ from claimsift.documents import Passage
 from claimsift.errors import InputError
 from claimsift.indexing.database import FORMAT_VERSION, Database
 from claimsift.indexing.result import IndexResult, Problem, Progress
-from claimsift.indexing.sources import Entry, Source, is_url, locate, printable, require_existing
+from claimsift.indexing.sources import Entry, Source, is_url, locate, printable, public_url, require_existing
 from claimsift.indexing.store import Store
 from claimsift.indexing.writer import exclusive_writer
 from claimsift.models.encoder import load_encoder
@@ -33,7 +33,6 @@ class Index:
         self.encoder = load_encoder(self.settings)
         self.store = Store(Database(Path(path).expanduser(), create=create), self.encoder.name)
         self.path = self.store.database.folder
-        self._close = weakref.finalize(self, self.store.database.close)
         try:
             self.store.check_encoder()
         except BaseException:
@@ -44,13 +43,13 @@ class Index:
         """Index files, folders and URLs, reading only what has changed.
 
         A file that cannot be read is listed in the result's `problems`; a path that does not exist raises InputError.
-        `progress(step, done, total)` hears of "files", "pages" (whose total is 0, for unknown) and "vectors".
+        `progress(step, done, total)` hears of "waiting", "files", "pages" and "vectors"; a total of 0 is unknown.
         """
         from claimsift.indexing.files import find_documents
         from claimsift.indexing.update import Update
 
         found = find_documents(_spelled(paths_or_urls), self.path)
-        with exclusive_writer(self.store.database) as writer:
+        with exclusive_writer(self.store.database, progress) as writer:
             return Update(self.store, writer, self.encoder, found, progress).run()
 
     def sources(self) -> list[Source]:
@@ -79,7 +78,6 @@ class Index:
 
     def close(self) -> None:
         self.store.close()
-        self._close()
 
     def __enter__(self) -> Self:
         return self
@@ -97,17 +95,18 @@ class Index:
         """By the name that `sources` lists, else by any path to the file, else by its folder."""
         (given,) = _spelled([source])
         entries = self.store.entries()
-        name = printable(given if is_url(given) else str(Path(given)))
+        name = printable(public_url(given) if is_url(given) else str(Path(given)))
+        under = name.removesuffix("/") + "/" if is_url(given) else name + os.sep
         place = Path(locate(Path(given)))
         found = (
             [entry for entry in entries if entry.name == name]
             or [entry for entry in entries if Path(entry.location).is_relative_to(place)]
             or [entry for entry in entries if Path(entry.beside(self.path)).is_relative_to(place)]
-            or [entry for entry in entries if entry.name.startswith(name + os.sep) and not is_url(entry.name)]
+            or [entry for entry in entries if entry.name.startswith(under)]
         )
         if not given or not found:
             raise InputError(
-                f"'{printable(given)}' is not in the index. "
+                f"'{name if given else ''}' is not in the index. "
                 f"`claimsift sources --index {self.store.database.label}` lists what is."
             )
         return found
@@ -121,6 +120,12 @@ class DocsIndex(Index):
     """An index that the user did not name, with the problems of its latest refresh."""
 
     problems: list[Problem]
+    discard: Callable[[], object] | None = None  # deletes a temporary folder
+
+    def close(self) -> None:
+        super().close()
+        if self.discard:
+            self.discard()
 
 
 def index_for(paths: Iterable[Target], settings: Settings, progress: Progress | None = None) -> DocsIndex:
@@ -130,8 +135,7 @@ def index_for(paths: Iterable[Target], settings: Settings, progress: Progress | 
     if settings.no_cache:
         folder = Path(tempfile.mkdtemp(prefix="claimsift-"))
         index = DocsIndex(folder, settings=settings)
-        index._close.detach()
-        index._close = weakref.finalize(index, _discard, index.store.database)
+        index.discard = weakref.finalize(index.store, shutil.rmtree, folder, ignore_errors=True)
     else:
         places = sorted({target if is_url(target) else locate(Path(target)) for target in targets})
         key = hashlib.sha256(ascii((FORMAT_VERSION, load_encoder(settings).name, places)).encode()).hexdigest()
@@ -150,9 +154,5 @@ def nothing_to_index(targets: list[str], problems: list[Problem]) -> str:
     from claimsift.indexing.readers import SUFFIXES
 
     why = " ".join(map(str, problems[:3])) or f"The kinds that can be read are {', '.join(sorted(SUFFIXES))}."
-    return f"No document could be read from {printable(', '.join(targets))}. {why}"
-
-
-def _discard(database: Database) -> None:
-    database.close()
-    shutil.rmtree(database.folder, ignore_errors=True)
+    named = ", ".join(public_url(target) if is_url(target) else printable(target) for target in targets)
+    return f"No document could be read from {named}. {why}"

@@ -15,7 +15,7 @@ class Problem:
     kept: bool = False  # the passages from an earlier run are still in the index
 
     def __str__(self) -> str:
-        named = self.reason if self.source in self.reason else f"{self.source}: {self.reason}"
+        named = f"{self.source}: {self.reason}"
         return f"{named.rstrip('.')}. Its old passages stay in the index." if self.kept else named
 
 

@@ -1,6 +1,7 @@
 """What a source is, and how a file is recognised after it, the index or the working directory has moved."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -50,6 +51,20 @@ class Entry:
 
 def is_url(target: str) -> bool:
     return target.lower().startswith(("http://", "https://"))
+
+
+def public_url(url: str) -> str:
+    """One spelling for a page, without the user name and password, which must not reach a report."""
+    parts = re.match(r"([^:]*://)(?:[^/?#]*@)?([^/?#]*)/?([^#]*)", url)
+    return f"{parts[1].lower()}{parts[2].lower()}/{parts[3]}" if parts else url
+
+
+def complete_link(stated: str, own: str) -> str:
+    """The document's canonical link if it is a web address, else the source's own link with any "#page=N"."""
+    if is_url(stated):
+        return stated
+    _, mark, fragment = stated.partition("#")
+    return own + mark + fragment
 
 
 def is_gone(location: str) -> bool:

@@ -15,7 +15,7 @@ from claimsift.documents import Passage
 from claimsift.errors import StoreError
 from claimsift.indexing import vector_file
 from claimsift.indexing.database import Database
-from claimsift.indexing.sources import Entry, printable
+from claimsift.indexing.sources import Entry, complete_link, printable
 
 if TYPE_CHECKING:
     import numpy as np
@@ -168,9 +168,7 @@ class Store:
         passages = []
         for source, subject, text, details, *_ in rows:
             entry, stored = entries[source], json.loads(details)
-            url = stored.pop("url", "")
-            if not url or url.startswith("#"):
-                url = links[source].partition("#")[0] + url
+            url = complete_link(stored.pop("url", ""), links[source])
             origin = {"source": entry.name, "sha256": entry.sha256, "retrieved_at": entry.retrieved_at}
             passages.append(Passage(text=text, subject=subject, url=url, **origin, **stored))
         return passages

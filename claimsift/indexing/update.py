@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import replace
+from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from pathlib import PurePath
 from typing import Any
@@ -11,7 +11,7 @@ from claimsift.errors import InputError, describe
 from claimsift.indexing import passages, readers
 from claimsift.indexing.files import Found, read_file
 from claimsift.indexing.result import IndexResult, Problem, Progress
-from claimsift.indexing.sources import Entry, Register, relative_to
+from claimsift.indexing.sources import Entry, Register, public_url, relative_to
 from claimsift.indexing.store import Store
 from claimsift.indexing.writer import Content, PassageRow, Writer, key_of
 from claimsift.models.encoder import Encoder
@@ -34,7 +34,7 @@ def read_content(data: bytes, name: str) -> Content:
             row_key = passages.row_key(passage) or None
             content.passages.append(PassageRow(passage.subject, passage.text, details, key, row_key, shuffle))
     if not content.passages:
-        raise InputError("It holds no text to index. Check that it was saved whole.")
+        raise InputError("it holds no text to index. Check that it was saved whole.")
     return content
 
 
@@ -81,7 +81,7 @@ class Update:
         from claimsift.indexing.fetch import Fetcher, Validators
 
         def known(url: str) -> Validators | None:
-            entry = self._register.at(url)
+            entry = self._register.at(public_url(url))
             if entry is None or entry.version != self._version:
                 return None
             return Validators(etag=entry.etag, last_modified=entry.last_modified)
@@ -89,16 +89,15 @@ class Update:
         seen: set[str] = set()
         with Fetcher() as fetcher:
             for page in (page for url in self._found.urls for page in fetcher.pages(url, known)):
-                if page.url in seen:
+                if (url := public_url(page.url)) in seen:
                     continue
-                seen.add(page.url)
+                seen.add(url)
                 if page.error:
-                    self._fail(page.url, str(page.error), self._register.at(page.url))
+                    self._fail(url, page.error.replace(page.url, url), self._register.at(url))
                 elif page.data is None:
                     self._result.unchanged += 1
                 else:
-                    validators = {name: getattr(page.validators, name, None) for name in ("etag", "last_modified")}
-                    self._take(page.url, page.url, page.name, page.data, **validators)
+                    self._take(url, url, page.name, page.data, **asdict(page.validators))
                 self._progress("pages", len(seen), 0)
 
     def _take(self, location: str, name: str, file_name: str, data: bytes, **validators: Any) -> None:
@@ -118,7 +117,7 @@ class Update:
         try:
             content = read_content(data, file_name)
         except Exception as error:  # whatever one file does to a parser, the rest are indexed
-            self._fail(name, describe(error), old)
+            self._fail(name, describe(error).removeprefix(f"{file_name}: "), old)
             return
         now = datetime.now(UTC).isoformat(timespec="seconds")
         entry = Entry(id=old.id if old else None, sha256=sha256, version=self._version, retrieved_at=now, **place)
@@ -130,7 +129,7 @@ class Update:
             self._flush()
 
     def _fail(self, name: str, reason: str, old: Entry | None) -> None:
-        self._result.problems.append(Problem(name, reason, kept=old is not None))
+        self._result.problems.append(Problem(name, reason.removeprefix(f"{name}: "), kept=old is not None))
 
     def _flush(self) -> None:
         if not self._pending:

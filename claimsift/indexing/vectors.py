@@ -101,12 +101,12 @@ class VectorIndex:
             self._path,
             self._kind,
             self._state,
-            lambda write: faiss.write_index(self._index, faiss.PyCallbackIOWriter(write)),
+            lambda write: faiss.write_index(self._index, faiss.PyCallbackIOWriter(write)),  # type: ignore[attr-defined]
         )
 
 
 def _read_index(read: Any) -> Any:
-    return faiss.read_index(faiss.PyCallbackIOReader(read))
+    return faiss.read_index(faiss.PyCallbackIOReader(read))  # type: ignore[attr-defined]
 
 
 def _suits(index: Any, size: int) -> bool:

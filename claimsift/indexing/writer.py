@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from claimsift.errors import StoreError
 from claimsift.indexing.database import Database
+from claimsift.indexing.result import Progress
 from claimsift.indexing.sources import Entry
 
 if TYPE_CHECKING:
@@ -49,15 +50,20 @@ def key_of(text: str) -> int:
 
 
 @contextmanager
-def exclusive_writer(database: Database) -> Iterator["Writer"]:
+def exclusive_writer(database: Database, progress: Progress | None = None) -> Iterator["Writer"]:
     """Wait for any other writer. The system frees the lock of a process that is killed."""
-    from filelock import FileLock
+    from filelock import FileLock, Timeout
 
     if not database.writable:
         raise StoreError(f"The index at {database.label} is read-only. Copy it to a place where you can write.")
     lock = FileLock(database.folder / LOCK_NAME)
     try:
-        lock.acquire()
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            if progress:
+                progress("waiting", 0, 0)
+            lock.acquire()
     except OSError as error:
         raise StoreError(
             f"The index at {database.label} cannot be locked: {error.strerror}. Check its permissions and the disk."
