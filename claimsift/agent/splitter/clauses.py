@@ -1,0 +1,208 @@
+"""Phrases grouped into clauses, each phrase attached to the one that it describes."""
+
+from dataclasses import dataclass, field
+
+from claimsift.agent.splitter import vocabulary as words
+from claimsift.agent.splitter.phrases import Phrase
+from claimsift.agent.splitter.tagging import Tag, Token
+from claimsift.language.lexicon import usual_tag
+from claimsift.language.words import term
+
+_LISTING = ("including", "like")
+_DESCRIBING = ("of", "with", "without", *_LISTING)  # these hang on the noun before them, other prepositions on the verb
+
+
+@dataclass
+class Clause:
+    subject: list[Phrase] = field(default_factory=list)
+    fronted: list[Phrase] = field(default_factory=list)  # before the subject, or beside it between commas
+    predicate: list[Phrase] = field(default_factory=list)
+    conditions: list[Phrase] = field(default_factory=list)  # kept whole: "if you cancel within 30 days"
+
+
+def find_clauses(phrases: list[Phrase]) -> list[Clause]:
+    clauses = [Clause()]
+    in_condition = False
+    for phrase in phrases:
+        clause = clauses[-1]
+        in_condition = _opens_condition(phrase) or (in_condition and not phrase.joined_by(Tag.COMMA, Tag.BREAK))
+        if in_condition:
+            clause.conditions.append(phrase)
+            continue
+        if phrase.joined_by(Tag.BREAK) and clause.predicate and not phrase.is_finite:
+            clauses.append(clause := Clause())
+        if not phrase.is_finite:
+            (clause.predicate or clause.fronted).append(phrase)
+        elif not clause.predicate:
+            _take_subject(clause, after_comma=phrase.joined_by(Tag.COMMA, Tag.CLOSE))
+            clause.predicate.append(phrase)
+        elif not phrase.joint and (start := _last_boundary(clause.predicate)):
+            clauses.append(Clause(subject=clause.predicate[start:], predicate=[phrase]))
+            del clause.predicate[start:]
+        else:
+            clause.predicate.append(phrase)
+    for clause in clauses:
+        clause.predicate = _attach(clause.predicate)
+        clause.fronted = _attach(clause.fronted)
+    return clauses
+
+
+def _opens_condition(phrase: Phrase) -> bool:
+    reports_speech = any(token.word == "that" for token in phrase.lead[1:]) and phrase.is_finite
+    return phrase.leads_with(Tag.CONDITION) or (phrase.first_word == "that" and not phrase.is_verbal and not reports_speech)
+
+
+def _take_subject(clause: Clause, after_comma: bool) -> None:
+    """Move the subject out of the phrases before the verb."""
+    starts = [n for n, phrase in enumerate(clause.fronted) if not phrase.lead and not phrase.in_brackets]
+    starts = starts or [n for n, phrase in enumerate(clause.fronted) if phrase.first_word == ""]
+    if not starts:
+        return
+    start = starts[0] if after_comma else starts[-1]
+    while start - 1 in starts and not clause.fronted[start].joined_by(Tag.COMMA):
+        start -= 1  # "The X2 and the X3 weigh…"
+    end = start + 1
+    while end < len(clause.fronted) and not clause.fronted[end].joined_by(Tag.COMMA, Tag.OPEN):
+        end += 1
+    clause.subject = clause.fronted[start:end]
+    del clause.fronted[start:end]
+
+
+def _last_boundary(phrases: list[Phrase]) -> int:
+    """Where the subject of a new clause starts, or 0."""
+    for position in range(len(phrases) - 1, 0, -1):
+        phrase = phrases[position]
+        if phrase.joined_by(Tag.AND, Tag.COMMA) and not phrase.in_brackets:
+            return position if not phrase.first_word else 0
+        if phrase.is_finite:
+            break
+    return 0
+
+
+def _attach(phrases: list[Phrase]) -> list[Phrase]:
+    """Set each phrase's parent, and fold those that add no detail into the one before."""
+    kept: list[Phrase] = []
+    for phrase in phrases:
+        earlier = [p for p in kept[-40:] if phrase.in_brackets or not p.in_brackets]
+        if not earlier:
+            pass
+        elif _is_tail(phrase, earlier[-1]):
+            earlier[-1].tail += phrase.lead + phrase.body
+            continue
+        elif phrase.joined_by(Tag.OPEN) and not phrase.lead:
+            _attach_aside(phrase, earlier[-1])
+        elif not phrase.first_word or phrase.first_word in words.NEGATIONS and not phrase.is_verbal:
+            _join_list(phrase, _first_of_kind(phrase, earlier))
+        elif phrase.is_finite:
+            _share_auxiliary(phrase, next((p for p in reversed(earlier) if p.is_verbal and not p.parent), None))
+        else:
+            phrase.parent = _parent(phrase, earlier)
+        kept.append(phrase)
+    _share_heads(kept)
+    return kept
+
+
+def _is_tail(phrase: Phrase, previous: Phrase) -> bool:
+    if phrase.joint or not phrase.lead or phrase.is_finite or phrase.leads_with(Tag.RELATIVE) or phrase.holds(Tag.VALUE):
+        return False
+    content = [t for t in phrase.lead + phrase.body if t.tag not in (Tag.PREPOSITION, Tag.DETERMINER, Tag.PRONOUN, Tag.ADVERB)]
+    follows_value = bool(previous.body) and previous.body[-1].tag is Tag.VALUE and not previous.tail
+    if phrase.first_word in ("with", "without", *_LISTING) or not content:
+        return not content
+    if phrase.holds(Tag.NAME):
+        return phrase.first_word == "on" and previous.holds(Tag.VALUE) and any(t.text[0].isdigit() for t in phrase.body)
+    is_date = follows_value and previous.body[-1].value is not None and previous.body[-1].value.dimension == "date"
+    return len(content) == 1 or (follows_value and not is_date and len(content) <= 3 and not phrase.is_verbal)
+
+
+def _attach_aside(phrase: Phrase, previous: Phrase) -> None:
+    """A value in brackets restates the value before it; anything else describes it."""
+    if phrase.holds(Tag.VALUE) and previous.body[-1:] and previous.body[-1].tag is Tag.VALUE:
+        _join_list(phrase, previous)
+    else:
+        phrase.parent = previous
+
+
+def _first_of_kind(phrase: Phrase, earlier: list[Phrase]) -> Phrase:
+    """The earlier phrase that a bare noun phrase stands beside."""
+    path = [earlier[-1]]
+    while path[-1].parent:
+        path.append(path[-1].parent)
+    if phrase.in_brackets:
+        return path[0]
+    if same_noun := [p for p in path if p.last_noun and p.last_noun == phrase.last_noun]:
+        return same_noun[0]
+    has_article = phrase.holds(Tag.DETERMINER)
+    for candidate in path:
+        is_measure = candidate.first_word == "of" and candidate.holds(Tag.VALUE)
+        if is_measure and (has_article or not phrase.holds(Tag.VALUE) or phrase.last_noun):
+            continue
+        is_listed = (candidate.holds(Tag.DETERMINER) or not has_article) and (candidate.holds(Tag.VALUE) or not phrase.holds(Tag.VALUE))
+        if is_listed or candidate.first_word in _LISTING or not candidate.parent:
+            return candidate
+    return path[-1]
+
+
+def _join_list(phrase: Phrase, sibling: Phrase) -> None:
+    contrasts = any(token.word == "but" for token in phrase.joint) or phrase.leads_with(Tag.NOT)
+    lead = [token for token in sibling.lead if not (contrasts and token.tag is Tag.NOT)]
+    phrase.lead = [token for token in lead if token.tag is not Tag.ADVERB or token.word not in words.FILLER_ADVERBS] + phrase.lead
+    phrase.parent, phrase.sibling = sibling.parent, sibling
+
+
+def _share_auxiliary(phrase: Phrase, previous: Phrase | None) -> None:
+    """ "was announced in May and released in June": the second verb needs "was" too."""
+    if previous is None or phrase.leads_with(Tag.AUXILIARY) or phrase.first_word.endswith("s"):
+        return
+    auxiliaries = [token for token in previous.lead if token.tag is Tag.AUXILIARY]
+    tag = usual_tag(phrase.first_word)
+    is_passive = tag == "VBN" and (not phrase.body or phrase.lead[-1].tag is Tag.PREPOSITION)
+    is_bare = tag in ("VB", "NN") and any(token.word not in words.BE for token in auxiliaries)
+    if previous.leads_with(Tag.VERB) and (is_passive or is_bare):
+        phrase.lead = auxiliaries + phrase.lead
+
+
+def _parent(phrase: Phrase, earlier: list[Phrase]) -> Phrase | None:
+    previous, word = earlier[-1], phrase.first_word
+    if phrase.joined_by(Tag.AND):
+        alike = [p for p in earlier if p.is_verbal == phrase.is_verbal and not p.is_finite]
+        if alike:
+            return alike[-1].parent
+        return None if phrase.is_verbal or word == "with" else _verb_of(previous)
+    if phrase.joined_by(Tag.COMMA) and word in words.HAVING | {"with"} and word != "including":
+        return None
+    if phrase.leads_with(Tag.RELATIVE) or word in _DESCRIBING or (phrase.is_verbal and not phrase.lead[0].tag is Tag.PREPOSITION):
+        is_measure = previous.first_word == "of" and previous.holds(Tag.VALUE)
+        return previous.parent if is_measure and word != "of" else previous
+    return previous if phrase.holds(Tag.VALUE) and not _is_date(phrase) and previous.last_noun else _verb_of(previous)
+
+
+def _verb_of(phrase: Phrase) -> Phrase:
+    while phrase.parent and not phrase.is_verbal:
+        phrase = phrase.parent
+    return phrase
+
+
+def _is_date(phrase: Phrase) -> bool:
+    return any(token.value and token.value.dimension == "date" for token in phrase.body)
+
+
+def _share_heads(phrases: list[Phrase]) -> None:
+    """In "4GB or 6GB of RAM" and "red or blue colours", the last noun serves the whole list."""
+    for phrase in reversed(phrases):
+        before = phrase.sibling
+        if not before or not before.body or before.tail or not phrase.body:
+            continue
+        kind = before.body[-1].tag
+        first = next((token for token in phrase.body if token.tag is not Tag.DETERMINER), phrase.body[0])
+        if kind in (Tag.VALUE, Tag.ADJECTIVE) and first.tag is kind and _dimension(first) == _dimension(before.body[-1]):
+            if kind is Tag.VALUE and before.last_noun:
+                continue
+            rest = phrase.body[phrase.body.index(first) + 1 :]
+            before.shared_head = phrase.shared_head or [t for t in rest if t.tag is not Tag.VALUE and t.tag is not kind]
+        elif kind is Tag.NOUN and len(before.body) == 1 and term(phrase.body[-1].word) == term("resistance"):
+            before.shared_head = phrase.body[-1:]
+
+
+def _dimension(token: Token) -> str:
+    return token.value.dimension if token.value else ""

@@ -1,0 +1,130 @@
+"""What an answer is about from clause to clause, so that "it" and "the battery" can be named."""
+
+import re
+from dataclasses import replace
+
+from claimsift.agent.splitter import vocabulary as words
+from claimsift.agent.splitter.clauses import Clause
+from claimsift.agent.splitter.details import is_padding
+from claimsift.agent.splitter.tagging import CONTENT, Tag, Token
+from claimsift.agent.splitter.wording import Referent, spell, subject_modifiers
+from claimsift.language.names import are_siblings, looks_proper, name_words
+from claimsift.language.words import term
+
+_PERSONAL = re.compile(r"\b(?:[Hh]e|[Ss]he|[Hh]is|[Hh]er)\b")
+_THIRD_PERSON = ("it", "he", "she", "they", "this", "these", "both", "that", "each")
+
+
+class Topic:
+    """The thing that pronouns stand for. It changes when a clause opens with another name."""
+
+    def __init__(self, subject: str | None, text: str) -> None:
+        self.is_person = bool(_PERSONAL.search(text))
+        self._text = text
+        self._current: Referent | None = self._named(subject) if subject else None
+        self._is_fixed = subject is not None
+        self._previous: Referent | None = None
+        self._category = ""  # "smartphone", after "The X2 is a smartphone"
+
+    @property
+    def subject(self) -> str | None:
+        return self._current.subject if self._current else None
+
+    def whole(self) -> Referent:
+        return self._current or Referent("It")
+
+    def part(self, noun: str) -> Referent:
+        """One attribute of the topic, as a label or a table row names it."""
+        whole = self._current
+        return replace(whole, wording=f"{whole.wording}'s {noun}", part=noun) if whole else Referent(f"The {noun}", part=noun)
+
+    def switch(self, name: str) -> None:
+        if not self.is_short_for(name):
+            self._previous, self._current, self._category = self._current, self._named(name), ""
+
+    def is_short_for(self, name: str) -> bool:
+        subject = self.subject or ""
+        return set(name_words(name)) <= set(name_words(subject)) and not are_siblings(name, subject)
+
+    def referents(self, clause: Clause) -> list[Referent]:
+        """What a clause is about. Several, for "Both weigh 200 g"."""
+        tokens = [token for phrase in clause.subject for token in phrase.tokens]
+        dropped = [t for phrase in clause.subject[:1] for m in subject_modifiers(phrase) for t in m.tokens]
+        tokens = [t for t in tokens if t not in dropped and t.word not in words.FILLER_ADVERBS]
+        while tokens and tokens[0].tag in (Tag.COMMA, Tag.AND, Tag.BREAK):
+            del tokens[0]
+        named = [t for t in tokens or [] if t.tag is Tag.SUBJECT]
+        for token in named or [t for phrase in clause.fronted for t in phrase.body if t.tag is Tag.SUBJECT][:1]:
+            self.switch(token.text)
+        first = tokens[0].word if tokens else "it"
+        is_pair = len(named) == 2 and any(token.tag is Tag.AND for token in tokens)
+        if (is_pair or first == "both" or first == "they" and not self.is_person) and self._previous and len(tokens) < 7:
+            return [self._previous, self.whole()]
+        referent = self._referent(tokens, first, bool(named))
+        if not referent.part and clause.predicate and clause.predicate[0].first_word in words.BE:
+            self._category = self._category or clause.predicate[0].last_noun
+        return [referent]
+
+    def _referent(self, tokens: list[Token], first: str, is_named: bool) -> Referent:
+        whole, written = self._current, spell(tokens)
+        part = " ".join(t.text for t in tokens if not is_padding(t) and t.tag is not Tag.SUBJECT)
+        if len(tokens) <= 1 and first in _THIRD_PERSON:
+            return whole or Referent(written or "It")
+        if is_named and whole:
+            return replace(whole, wording=written, part=part) if part else whole
+        if first in words.PRONOUNS | {"our", "my", "your"}:
+            return replace(whole, wording=written, part=part) if whole else Referent(written, part=part)
+        if name := _as_name(tokens):
+            if whole and whole.subject and (self._is_fixed or self.is_person) and not are_siblings(name, whole.subject):
+                return replace(whole, wording=written, part="" if set(name_words(name)) & set(name_words(whole.subject)) else part)
+            if whole and whole.subject and not self.is_short_for(name):
+                return Referent(written, name, whole=written)  # another party, or a part with a name of its own
+            self.switch(name)
+            return replace(self.whole(), wording=written) if not self.is_person else self.whole()
+        if whole is None or (whole.subject is None and first == "the"):
+            self._current = whole or Referent(written, whole=written)
+            return Referent(written, part=part, whole=written)
+        rest = spell(tokens[1:] if tokens[0].tag is Tag.DETERMINER else tokens)
+        rest = rest[:1].lower() + rest[1:] if rest.split() and rest.split()[0].istitle() and tokens[0].tag is not Tag.NAME and tokens[0].tag is not Tag.DETERMINER else rest
+        if first in words.POSSESSIVES:
+            return replace(self.part(rest), part=part)
+        if self._stands_for_whole(tokens):
+            return whole
+        if whole.subject is None or self.is_person or (tokens[0].tag is Tag.DETERMINER and first != "the"):
+            return replace(whole, wording=self.fill_pronouns(written), part=part)
+        return replace(whole, wording=f"{whole.wording} {rest}" if len(tokens) == 2 else f"{whole.wording}'s {rest}", part=part)
+
+    def _stands_for_whole(self, tokens: list[Token]) -> bool:
+        noun = term(tokens[-1].word)
+        is_category = bool(self._category) and self._category.endswith(noun) and len(tokens) <= 3
+        return tokens[0].tag is Tag.DETERMINER and (is_category or len(tokens) == 2 and noun in words.STAND_INS)
+
+    def fill_pronouns(self, text: str) -> str:
+        """Name the topic at the first pronoun that stands for it."""
+        if not self._current or set(name_words(text)) & set(name_words(self.subject or "")) - {"the", "of"}:
+            return text
+        pattern = r"\b(?:he|she|him|his|her)\b|^(?:its?|they|their)\b" if self.is_person else r"\b(?:its?|he|she|his|her)\b|^the(?:y|ir)\b"
+        if not (match := re.search(pattern, text, re.IGNORECASE)):
+            return text
+        word, following = match[0].lower(), text[match.end() :].split()[:1]
+        is_possessive = word in words.POSSESSIVES and not (word == "her" and (not following or following[0] in words.DETERMINERS | words.PREPOSITIONS | {"."}))
+        name = self._current.wording if match.start() == 0 else re.sub("^The ", "the ", self._current.wording)
+        return text[: match.start()] + name + ("'s" if is_possessive else "") + text[match.end() :]
+
+    def _named(self, name: str) -> Referent:
+        shown = re.sub(r" \([a-z][^()]*\)$", "", name)  # "Ada Voss (painter)"
+        before = re.search(r"(\b[Tt]he )?" + re.escape(shown), self._text)
+        wording = f"The {shown}" if before and before[1] else shown
+        return Referent(wording, name, whole=wording, is_person=self.is_person)
+
+
+def _as_name(tokens: list[Token]) -> str:
+    """The name that a subject consists of: "Zenith Q5" in "The new Zenith Q5 kettle"."""
+    content = [token for token in tokens if token.tag in CONTENT or token.tag is Tag.PREPOSITION]
+    start = next((n for n, token in enumerate(content) if token.tag is not Tag.ADJECTIVE), 0)
+    end = next((n for n in range(start, len(content)) if content[n].tag is not Tag.NAME and not (n > start and content[n].text[0].isdigit())), len(content))
+    name = " ".join(token.text for token in content[start:end])
+    if not name or tokens[0].word in words.POSSESSIVES:
+        return ""
+    is_model = end - start > 1 or (looks_proper(name) and not name.isupper())
+    return name if (end == len(content) and (is_model or not name.isupper() or len(tokens) == 1)) or (is_model and any(c.isdigit() for c in name)) else ""

@@ -1,0 +1,216 @@
+"""The values in a text: quantities, counts, ranges, sizes, dates, ratios, codes and versions."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Literal
+
+from claimsift.language.codes import Code, read_code
+from claimsift.language.dates import find_dates
+from claimsift.language.lexicon import usual_tag
+from claimsift.language.numbers import NUMBER, Number, read_number
+from claimsift.language.units import LENGTH, TIME, Unit, find_unit, is_money
+from claimsift.language.words import FUNCTION_WORDS
+
+COUNT, DATE, RATIO, CODE = "count", "date", "ratio", "code"
+Bound = Literal["", "about", "up to", "at least", "under", "over"]
+
+
+@dataclass(frozen=True)
+class Value:
+    start: int  # of its bound or hedge, if it has one
+    end: int
+    text: str
+    dimension: str
+    amounts: tuple[float, ...] = ()  # in base units; year, month and day for a date
+    shape: Literal["single", "range", "size"] = "single"
+    bound: Bound = ""
+    steps: tuple[float, ...] = ()  # the precision of each amount
+    round_step: float = 0
+    unit: Unit = Unit(COUNT)
+    code: Code | None = None
+    figure_start: int = 0  # where it starts without its bound
+
+
+_BOUNDS: dict[Bound, str] = {
+    "up to": r"up\s?to(?: an? \w+ of)?|at most|(?:no|not) more than|as (?:much|many|high) as|a maximum of|max\.?|within|≤|<=",
+    "at least": r"at least|(?:no|not) (?:less|fewer) than|as (?:little|few|low) as|a minimum of|≥|>=",
+    "under": r"(?:just |well )?(?:under|below|(?:less|fewer|lower|lighter|shorter) than)|before|<",
+    "over": r"(?:just |well )?(?:over|above|(?:more|greater|higher|longer) than)|in excess of|exceed(?:s|ing)|>",
+    "about": r"about|around|approx(?:imately|\.)?|roughly|nearly|almost|circa|ca\.|close to|some|an estimated|~|≈",
+}
+_BOUND = re.compile(
+    "(?<![^\\W\\d])(?:" + "|".join(f"({pattern})" for pattern in _BOUNDS.values()) + r")(?: (?:an?|just|only))?\s?$", re.I
+)
+_BOUND_AFTER = re.compile(r" or (?:(more|higher|above|older|later|greater)|less|fewer|lower|below)\b")
+_START = re.compile(r"(?:US|C|A)?[$€£₹¥] ?|\b(?:USD|EUR|GBP|INR|CHF|Rs\.?) ?(?=\d)|[-−–+.](?=\d)|[^\W_]+")
+_UNIT_PIECE = re.compile(r"""[ \u00a0-]?(?:[°º˚] ?[CF]\b|[^\W\d_]+[²³23]?(?![^\W_])|[^\W\d_]+(?=[x×]\d)|''|[%"”″°˚$€£×℃℉])|[/·]""")
+_JOIN = re.compile(r"\s?(?P<size>[x×*]|by\b)\s?|\s?(?P<range>[-–—~]|\.\.\.|…|to\b|up to\b)\s?|(?P<list>\s?/\s?|,? (?:and|or) )")
+_RATIO = re.compile(r"(\d{1,7}(?:\.\d)?):([1-9]\d?)(?![\d:])")
+_ONE_PERIOD = re.compile(r"(?:(?<=after )|(?<=within )|(?<=for )|(?<=lasts )|(?<=than )|(?<=about )|(?<=to ))an? ")
+_LABEL_UNIT = re.compile(r"[(\[]\s*(?:in )?([^()\[\]]{1,20}?)\s*[)\]]\W*$|(?:_|, | in )([^\s_]{1,12})$")
+_PLAIN = Unit(COUNT)
+
+
+def label_unit(label: str) -> Unit | None:
+    """The unit that stands in a label or header: "Weight (kg)", "weight_g"."""
+    if not (match := _LABEL_UNIT.search(label[-40:])):
+        return None
+    spelling = match[1] or match[2]
+    return find_unit(spelling) or find_unit(spelling.upper()) or find_unit("°" + spelling)
+
+
+@lru_cache(maxsize=50_000)
+def find_values(text: str, default_unit: Unit | None = None) -> tuple[Value, ...]:
+    """Every value in the text, in order. Bare numbers take `default_unit`."""
+    dates = {start: (end, date) for start, end, date in find_dates(text)}
+    values: list[Value] = []
+    position = 0
+    while opening := _START.search(text, position):
+        start = opening.start()
+        if start in dates:
+            found = [Value(start, dates[start][0], "", DATE, dates[start][1])]
+        elif opening[0] in "-−–+." and text[max(0, start - 1) : start].strip(" (~/"):
+            found = []  # a hyphen or a full stop, not a sign
+        else:
+            found = _read(text, opening, default_unit, values[-1].end if values else 0)
+        for value in found:
+            values.append(_with_bound(text, value, values[-1].end if values else 0))
+        position = max(values[-1].end if found else 0, opening.end())
+    return tuple(values)
+
+
+def _read(text: str, opening: re.Match[str], default_unit: Unit | None, earliest: int) -> list[Value]:
+    start = opening.start()
+    currency = find_unit(opening[0].strip(" .")) if text[opening.end() : opening.end() + 1].isdigit() else None
+    currency = currency if currency and is_money(currency.dimension) else None
+    if ratio := _RATIO.match(text, start):
+        return [Value(start, ratio.end(), "", RATIO, (float(ratio[1]) / float(ratio[2]),))]
+    if (one := _ONE_PERIOD.match(text, start)) and (period := _unit_at(text, one.end())) and period[0].dimension == TIME:
+        return [_quantity(start, period[1], [Number(1, 1, 1, one.end())], period[0], "single")]
+    chain = list(_chain(text, opening.end() if currency else start, currency))
+    has_unit = any(link.unit for link in chain)
+    if not has_unit and (code := read_code(text, start, chain[-1].end if chain else None, earliest)):
+        first, end, parsed = code
+        return [Value(first, end, "", CODE, code=parsed)]
+    return list(_chain_values(text, start, chain, default_unit))
+
+
+@dataclass(frozen=True)
+class _Link:
+    """One number in a chain such as "160 x 76 x 9 mm", "5-14 V" or "850/900 MHz"."""
+
+    join: str
+    start: int
+    end: int
+    number: Number
+    unit: Unit | None
+
+
+def _chain(text: str, position: int, currency: Unit | None) -> Iterator[_Link]:
+    join, has_unit = "", False
+    is_between = text[max(0, position - 10) : position].lower().rstrip(" $€£").endswith("between")
+    for _ in range(12):
+        if not (match := NUMBER.match(text, position)) or (join and not match["digits"] and not match["words"]):
+            return
+        number = read_number(match, is_money=bool(currency))
+        unit, end = (currency, number.end) if currency else _unit_at(text, number.end) or (None, number.end)
+        if match["multiple"]:
+            unit, end = None, number.end
+        elif match["share"] and not unit:
+            if "half" in match["share"] or match["share"] == "quarter":
+                return
+            number, unit = Number(number.amount * 100, 5, 5, number.end), find_unit("%")
+        elif not unit and re.match(r"one(?:$|\W$|\W\W| (?:of|day|another|that|can|is)\b)", text[position:][:12], re.I):
+            return
+        if join == "list" and has_unit:
+            return
+        yield _Link(join, position, end, number, unit)
+        if not (joint := _JOIN.match(text, end)) or match["multiple"]:
+            return
+        join = "range" if is_between and "and" in joint[0] else str(joint.lastgroup)
+        has_unit = unit is not None
+        position = joint.end() + (1 if currency and text[joint.end() : joint.end() + 1] in "$€£₹¥" else 0)
+
+
+def _unit_at(text: str, position: int) -> tuple[Unit, int] | None:
+    ends, end = [], position
+    while len(ends) < 5 and (piece := _UNIT_PIECE.match(text, end)):
+        ends.append(end := piece.end())
+    for end in reversed(ends):
+        spelling, after = text[position:end].lstrip(" \u00a0-").replace("\u00a0", " "), text[end : end + 12]
+        if spelling in ("x", "X", "×") and re.match(r"\s?\d", after):
+            continue  # the "by" of a size
+        if spelling == "in" and text[position] == " " and re.match(r" (?!x\b|wide|tall|long|deep|high|thick|diag)\w", after):
+            continue  # the preposition
+        if spelling in ("s", "p", "A", "N") and (text[position] != " ") == (spelling in "sN") and after[:1] != "/":
+            if spelling != "A" or re.match(r"[ -][A-Z]", after):
+                continue  # "the 1990s", "p. 4", "2 A-levels"
+        if spelling in "\"”" and text.count('"', max(0, position - 80), position) % 2 and "inch" not in text[:200]:
+            if re.search(r"""["“][A-Z]""", text[max(0, position - 80) : position]):
+                continue  # a closing quotation mark
+        if unit := find_unit(spelling):
+            return (_PLAIN if unit.dimension == "factor" else unit), end
+    return None
+
+
+def _chain_values(text: str, start: int, chain: list[_Link], default_unit: Unit | None) -> Iterator[Value]:
+    """Group a chain's numbers into sizes, ranges and single values. A unit serves the bare numbers before it."""
+    groups: list[list[_Link]] = []
+    for link in chain:
+        if groups and link.join in ("size", "range") and groups[-1][-1].join in ("", "list", link.join):
+            groups[-1].append(link)
+        else:
+            groups.append([link])
+    for group in groups:
+        later = next((link.unit for link in chain if link.unit and link.end >= group[-1].end), None)
+        unit = later or group[0].unit or default_unit or _PLAIN
+        first, last = (start if group is groups[0] else group[0].start), group[-1]
+        is_size = last.join == "size" and len(group) > 1 and unit.dimension in (LENGTH, "pixels", "dots", COUNT)
+        is_range = last.join == "range" and len(group) == 2 and group[0].number.amount < last.number.amount
+        if unit is _PLAIN and all(_is_year(text, link) for link in group) and not is_size:
+            yield from (Value(link.start, link.end, "", DATE, (link.number.amount, 0, 0)) for link in group)
+        elif (is_size or is_range) and all(link.unit in (None, unit) for link in group):
+            yield _quantity(first, last.end, [link.number for link in group], unit, "size" if is_size else "range")
+        else:
+            for link in group:  # "4 x 1.8 GHz" is a count and a quantity
+                own = link.unit or (_PLAIN if last.join == "size" and len(group) > 1 else unit)
+                yield _quantity(first if link is group[0] else link.start, link.end, [link.number], own, "single")
+
+
+def _is_year(text: str, link: _Link) -> bool:
+    following = re.match(r" ([a-z]+s)\b", text[link.end : link.end + 30])
+    counts_things = following and following[1] not in FUNCTION_WORDS and usual_tag(following[1]) in ("NNS", "")
+    is_in_list = "/" in text[max(0, link.start - 2) : link.end + 2]
+    return bool(re.fullmatch(r"1[0-9]{3}|20\d\d", text[link.start : link.end])) and not counts_things and not is_in_list
+
+
+def _quantity(start: int, end: int, numbers: list[Number], unit: Unit, shape: Literal["single", "range", "size"]) -> Value:
+    return Value(
+        start,
+        end,
+        "",
+        unit.dimension,
+        tuple(unit.to_base(number.amount) for number in numbers),
+        shape,
+        steps=tuple(number.step * unit.scale for number in numbers),
+        round_step=numbers[0].round_step * unit.scale,
+        unit=unit,
+    )
+
+
+def _with_bound(text: str, value: Value, earliest: int) -> Value:
+    start, end = value.start, value.end
+    bound: Bound = ""
+    window = max(earliest, start - 30)
+    if value.dimension != CODE and (before := _BOUND.search(text, window, start)):
+        if (value.dimension == DATE) == (before[0].lower().startswith("before")) or before.lastindex == len(_BOUNDS):
+            start, bound = before.start(), list(_BOUNDS)[(before.lastindex or 1) - 1]
+    elif value.shape == "range" and (opener := re.search(r"\b(?:between|from) $", text[window:start], re.I)):
+        start = window + opener.start()
+    elif value.dimension != CODE and (after := _BOUND_AFTER.match(text, end)):
+        end, bound = after.end(), "at least" if after[1] else "up to"
+    return replace(value, start=start, end=end, text=text[start:end], bound=bound, figure_start=value.start)
+
+
