@@ -1,0 +1,39 @@
+"""Two logistic models that turn the default judge's readings into support and contradiction."""
+
+import math
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Literal
+
+from pydantic import BaseModel
+
+
+class Logistic(BaseModel):
+    bias: float
+    weights: dict[str, float]
+
+    def __call__(self, signals: Mapping[str, float]) -> float:
+        total = self.bias + sum(weight * signals[name] for name, weight in self.weights.items())
+        return (1 + math.tanh(total / 2)) / 2
+
+
+class Calibration(BaseModel):
+    """Written by benchmarks/fit_prose.py."""
+
+    format: Literal[1] = 1
+    model: str
+    pairs: int  # how many it was fitted on
+    supported: Logistic
+    refuted: Logistic  # given that the claim is not supported
+
+    def weigh(self, signals: Mapping[str, float], seen: float) -> tuple[float, float]:
+        """Return support and contradiction. Word counts never refute alone: `seen`, the model's own, is the limit."""
+        support = self.supported(signals)
+        contradiction = min(seen, self.refuted(signals)) * min(1, 2 * (1 - support))
+        return round(support, 4), round(contradiction, 4)
+
+
+@cache
+def default_calibration() -> Calibration:
+    return Calibration.model_validate_json(files(__package__).joinpath("calibration.json").read_bytes())
