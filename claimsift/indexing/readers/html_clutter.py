@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from claimsift.indexing.readers.wording import takes_power
+from claimsift.indexing.readers.wording import FOOTNOTE_MARK, raised
 
 _UNREAD = "script style noscript template iframe object embed canvas video audio select textarea input head map".split()
 _CHROME_TAGS = {"nav", "footer", "dialog", "menu", "del", "s", "strike"}
@@ -22,8 +22,6 @@ _YES_OR_NO = re.compile(
     r"yes|no|(?:not |un)?(?:included|available|supported|applicable)|check(?:ed|mark)?|tick|cross", re.I
 )
 _CELL_ROLES = {"cell", "gridcell"}
-_FOOTNOTE_MARK = re.compile(r"[\[(]?(?:\d{1,3}|[a-z]|[*†‡§◊∆Δ#]{1,4})[\])]?(?:[, ]{1,2}(?:\d{1,3}|[*†‡§◊]{1,3}))*,?")
-_RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 
 
 def text_of(element: Any) -> str:
@@ -113,12 +111,10 @@ def resolve_marks(root: Any) -> None:
         previous = mark.getparent() if mark.getprevious() is None else mark.getprevious()
         before = (previous.text if mark.getprevious() is None else previous.tail or text_of(previous)) or ""
         is_note = mark.find(".//a") is not None or "note" in mark.get("class", "")
-        if not is_note and (text in ("2", "3") and takes_power(before) or _is_exponent(before, text)):
-            _replace(mark, text.translate(_RAISED))
-        elif is_note or _FOOTNOTE_MARK.fullmatch(text):
-            _replace(mark, " " if (mark.tail or " ")[0].isalnum() else "")
+        shown = "" if is_note else raised(before, text)
+        _replace(mark, shown or " " * (mark.tail or " ")[0].isalnum())
     for link in root.xpath("//a[starts-with(@href, '#')]"):
-        if _FOOTNOTE_MARK.fullmatch(text_of(link)) and text_of(link) != text_of(link.getparent()):
+        if FOOTNOTE_MARK.fullmatch(text_of(link)) and text_of(link) != text_of(link.getparent()):
             _replace(link, "")
     for element in root.xpath("//*[@class]"):
         if _UNSEEN_NAME.search(element.get("class")) and element.tag == "span" and element.getparent() is not None:
@@ -135,10 +131,6 @@ def resolve_marks(root: Any) -> None:
         cell = next((outer for outer in (icon, *icon.iterancestors()) if is_cell(outer)), None)
         fills_cell = cell is not None and len(name) <= 30 and text_of(cell) == text_of(icon)
         _replace(icon, f" {name} " if fills_cell or _YES_OR_NO.fullmatch(name.strip()) else "")
-
-
-def _is_exponent(before: str, text: str) -> bool:
-    return bool(re.fullmatch(r"[-−]\d{1,2}", text) or text.isdigit() and re.search(r"[x×*·] ?10$", before[-5:]))
 
 
 def _replace(element: Any, text: str) -> None:

@@ -12,9 +12,12 @@ MAX_UNPACKED_BYTES = 500 * MEGABYTE
 MAX_NESTING = 200
 MAX_CELLS = 10_000_000  # in one table once its spans are filled in
 MAX_PAGES = 5000
+MAX_LINE = 10_000_000  # characters in one line or row of a CSV file, or of input in JSON Lines
+MAX_ROW_LINES = 10_000  # lines in one row of a CSV file
 
 TOO_DEEP = f"it is nested more than {MAX_NESTING} levels deep. Save it with a flatter structure."
 TOO_MANY_CELLS = f"a table has more than {MAX_CELLS:,} cells. Split it into smaller files."
+TOO_LONG = f"the line is longer than {MAX_LINE:,} characters. Shorten it, or split it into several rows."
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 

@@ -24,6 +24,11 @@ _GROUP_HEADERS = {"category", "group", "section"}
 _UNIT_HEADERS = {"unit", "units", "uom"}
 _UNIT = re.compile(r"[^\d\s]{1,6}[23]?(?:/[^\d\s]{1,4})?")
 _FIGURE = re.compile(r"[^\w\s]{0,2} ?\d[\d.,]*(?: ?[^\d\s]{1,6})?|yes|no|true|false", re.IGNORECASE)
+_CONDITION = re.compile(
+    r"(?:min|max|typ|nom)(?:imum|ical|inal)?\.?|(?:test )?conditions?|notes?|remarks?|comments?|symbol|metric|imperial"
+    r"|(?:FY|[QH][1-4])? ?(?:19|20)\d\d|(?:FY|Q)\d\d?|[\d.,]+ ?(?:Hz|V|°[CF])",
+    re.IGNORECASE,
+)
 _SAMPLE = 50  # rows or columns that are enough to judge a table by
 
 
@@ -110,9 +115,12 @@ def entries(rows: Grid) -> Iterator[Entry]:
     for row in titles:
         yield Entry((), "", "", row[0])
     title = tuple(as_label(row[0].words) for row in titles[-1:] if is_label(row[0].words))
+    if not label_at and has_attribute_columns(header, body):
+        yield from _entries_across(title, header, body)
+        return
     if width == 2 and header and keys[0] not in LABEL_HEADERS and keys[1] not in VALUE_HEADERS:
         yield Entry(title, " ".join(header[0]), "", rows[len(titles)][1])  # Markdown makes any first row a header
-        columns = columns if _is_uniform([row[1].words for row in body[:_SAMPLE]]) else {}
+        columns = columns if is_uniform([row[1].words for row in body[:_SAMPLE]]) else {}
     section: tuple[str, ...] = ()
     groups = [""] * label_at
     for row in body:
@@ -139,6 +147,25 @@ def entries(rows: Grid) -> Iterator[Entry]:
             repeats = not columns and index > value_at[0] and row[index] is row[index - 1]
             if row[index] is not label_cell and row[index].words and not repeats:
                 yield Entry(headings, label, "" if shared else columns.get(index, ""), row[index])
+
+
+def _entries_across(title: tuple[str, ...], header: list[tuple[str, ...]], body: Grid) -> Iterator[Entry]:
+    """A table of options or periods, one in each row. A row's first cell tells which its values belong to."""
+    paths = [column_path(names) for names in header]
+    unique = len({row[0].words for row in body}) == len(body)
+    section: tuple[str, ...] = ()
+    for row in body:
+        name = as_label(" ".join(cell.words for cell in row[: 1 if unique else 2]))
+        if distinct(row) == row[:1]:
+            section = (name,)
+            continue
+        is_period = is_condition(name)
+        for index, (path, cell) in enumerate(zip(paths, row, strict=True)):
+            if cell.words and not (index and cell is row[0]):
+                option = (name,) if index and len(body) > 1 and not is_period else ()
+                yield Entry(
+                    (*title, *section, *option, *path[:-1]), path[-1], name if index and is_period else "", cell
+                )
 
 
 def _opens_section(row: list[Node]) -> bool:
@@ -201,7 +228,7 @@ def _likeness(lines: Sequence[Sequence[str]]) -> float:
     return sum(alike) / len(alike) if alike else 0.5
 
 
-def _is_uniform(texts: list[str]) -> bool:
+def is_uniform(texts: list[str]) -> bool:
     return len(texts) > 1 and all(any(map(str.isdigit, text)) for text in texts) and _likeness([texts]) > 0.6
 
 
@@ -223,6 +250,20 @@ def runs_down(header: list[tuple[str, ...]], body: Grid) -> bool:
     known = {*NAME_KEYS, *CODE_KEYS, "brand", "price", "description"}
     keyed = any(key_of(text) in known for text in top) - any(key_of(text) in known for text in side)
     return shapes + (_name_likeness(side) - _name_likeness(top)) / 2 + keyed / 2 >= 0
+
+
+def is_condition(column: str) -> bool:
+    """Whether a column's header is a year, a bound or a remark, and so names neither a product nor an attribute."""
+    return bool(_CONDITION.fullmatch(column))
+
+
+def has_attribute_columns(header: list[tuple[str, ...]], body: Grid) -> bool:
+    """Whether the headers are the labels, as in "Processor | Cores | Cache"."""
+    names = [" ".join(parts) for parts in header]
+    keys = set(map(key_of, names))
+    if len(names) < 3 or not names[0] or keys & (LABEL_HEADERS - {"features"} | _UNIT_HEADERS | {"value", "values"}):
+        return False
+    return sum(map(is_condition, names[1:])) * 2 < len(names) - 1 and runs_down(header, body)
 
 
 def column_path(names: tuple[str, ...]) -> tuple[str, ...]:

@@ -11,6 +11,10 @@ _CLAUSE_WORDS = set("is are was were has have had will we you he she they it sai
 _LINK = re.compile(
     r"(?:https?://|www\.)\S+|data:\S+|(?:https?://[^\n]*|\S+)\.(?:png|jpe?g|gif|webp|svg)(?:\?\S*)?", re.I
 )
+_RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
+FOOTNOTE_MARK = re.compile(
+    r"(?:\d{1,3}|[a-z])[\])]?(?:[, ]{1,2}\d{1,3}\)?)*,?|(?:[*†‡§◊∆Δ#, ]|[\[(]\w{1,2}(?:, ?\d{1,2})*[\])])+\d{0,2}"
+)
 BULLET = re.compile(r"(?:[•·▪■●◦○‣►▶»]\s*|[-–*+]\s+(?!\d+\s?°))")
 
 
@@ -27,6 +31,21 @@ def one_line(text: str) -> str:
 def takes_power(before: str) -> bool:
     """Whether a raised number after this text is an exponent (m², 10³) and not a footnote mark."""
     return bool(_TAKES_POWER.search(before[-6:]))
+
+
+def raised(before: str, mark: str) -> str:
+    """What raised text becomes: an exponent, nothing if it marks a footnote, or itself ("™", "th")."""
+    if re.fullmatch(r"[-−]\d{1,2}", mark) or mark in ("2", "3") and takes_power(before):
+        return mark.translate(_RAISED)
+    if (
+        mark.isdigit()
+        and re.search(r"(?:[x×*·] ?|^|\s)10$", before[-8:])
+        and not re.search(r"[A-Za-z]{2} 10$", before[-8:])
+    ):
+        return mark.translate(_RAISED)
+    if mark == "o" and before[-1:].isdigit():
+        return "°"
+    return "" if FOOTNOTE_MARK.fullmatch(mark) else mark
 
 
 def without_marks(text: str) -> str:

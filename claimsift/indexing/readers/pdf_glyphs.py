@@ -1,0 +1,236 @@
+"""What is drawn on a PDF's page: phrases with their places and fonts, and the rules between them."""
+
+import ctypes
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice, pairwise
+from typing import Any, NamedTuple
+
+import pypdfium2.raw as pdfium
+
+from claimsift.indexing.readers.wording import BULLET, raised, tidy, without_marks
+
+_BOLD = re.compile(r"bold|black|heavy|demi|medi|-bd|cmbx", re.IGNORECASE)
+_SYMBOLS = {"\x02": "-", "\ufffe": "-", "\uf0b7": "•", "\uf0a7": "•", "\uf06e": "•", "\uf0fc": "✓", "\uf0fb": "✗"}
+_SYMBOLS |= {"\uf06d": "µ", "\uf057": "Ω", "\uf0b0": "°", "\uf0b1": "±", "\uf0a3": "≤", "\uf0b3": "≥", "\uf02d": "-"}
+_SYMBOLS |= {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
+_MAX_RULES = 3000  # more than this is a drawing
+_MAX_OBJECTS = 30_000
+Turn = Callable[[float, float], tuple[float, float]]
+
+
+@dataclass(eq=False, slots=True)
+class Phrase:
+    """Text on one baseline with no wide gap. Positions are in points from the left and from the top."""
+
+    text: str
+    left: float
+    right: float
+    base: float
+    size: float
+    bold: bool
+
+    @property
+    def middle(self) -> float:
+        return self.base - self.size * 0.35
+
+
+class Rule(NamedTuple):
+    """A straight line: at a height and from left to right, or at a distance from the left and downwards."""
+
+    at: float
+    start: float
+    end: float
+
+
+@dataclass
+class Page:
+    phrases: list[Phrase]
+    across: list[Rule]
+    down: list[Rule]
+    shades: list[Rule]  # the upper and lower edges of filled bands
+    top: float
+    bottom: float
+
+
+def read_page(page: Any) -> Page:
+    glyphs, turn = _glyphs(page.get_textpage())
+    left, low, right, high = page.get_bbox()
+    (x0, y0), (x1, y1) = turn(left, low), turn(right, high)
+    found = Page([], [], [], [], min(y0, y1), max(y0, y1))
+    _add_rules(page, turn, found)
+    visible = [
+        g for g in glyphs if min(x0, x1) <= g.right and g.left <= max(x0, x1) and found.top <= g.base <= found.bottom
+    ]
+    found.phrases = [phrase for line in lines_of(_words(visible)) for phrase in _phrases(line, found.down)]
+    return found
+
+
+def lines_of(phrases: list[Phrase]) -> list[list[Phrase]]:
+    """Group phrases that stand side by side, from the top down."""
+    lines: list[list[Phrase]] = []
+    anchor = None
+    for phrase in sorted(phrases, key=lambda phrase: phrase.middle):
+        if anchor is None or phrase.middle - anchor.middle > 0.45 * min(
+            max(phrase.size, anchor.size), 1.6 * min(phrase.size, anchor.size)
+        ):
+            lines.append([])
+            anchor = phrase
+        elif phrase.size > anchor.size * 1.15:
+            anchor = phrase
+        lines[-1].append(phrase)
+    return [sorted(line, key=lambda phrase: phrase.left) for line in lines]
+
+
+def _glyphs(text: Any) -> tuple[list[Phrase], Turn]:
+    """The characters that run in the page's main direction, and how to turn a point so that they are upright."""
+    matrix, box, name = pdfium.FS_MATRIX(), pdfium.FS_RECTF(), ctypes.create_string_buffer(200)
+    x, y = ctypes.c_double(), ctypes.c_double()
+    found = []
+    for index in range(text.count_chars()):
+        letter = chr(min(pdfium.FPDFText_GetUnicode(text.raw, index), 0x10FFFF))
+        if letter.isspace():
+            if found and letter not in "\r\n":
+                found[-1][0] += " "
+            continue
+        pdfium.FPDFText_GetMatrix(text.raw, index, matrix)
+        pdfium.FPDFText_GetCharOrigin(text.raw, index, x, y)
+        pdfium.FPDFText_GetLooseCharBox(text.raw, index, box)
+        pdfium.FPDFText_GetFontInfo(text.raw, index, name, len(name), None)
+        size = abs(pdfium.FPDFText_GetFontSize(text.raw, index)) * math.hypot(matrix.c, matrix.d)
+        angle = round(math.degrees(math.atan2(matrix.b, matrix.a)) / 10) * 10 % 360
+        corners = (box.left, box.top, box.right, box.bottom)
+        found.append([_SYMBOLS.get(letter, letter), angle, x.value, y.value, corners, size, name.value])
+    main = next((angle for angle, _ in Counter(glyph[1] for glyph in found).most_common() if angle % 90 == 0), 0)
+    cos, sin = round(math.cos(math.radians(main))), round(math.sin(math.radians(main)))
+
+    def turn(x: float, y: float) -> tuple[float, float]:
+        return x * cos + y * sin, x * sin - y * cos
+
+    bold = {font: bool(_BOLD.search(font.decode("latin-1"))) for font in {glyph[6] for glyph in found}}
+    glyphs = []
+    for letters, angle, across, up, corners, size, font in found:
+        if angle == main and size > 1:
+            left, base = turn(across, up)
+            right = max(turn(*corners[:2])[0], turn(*corners[2:])[0])
+            glyphs.append(Phrase(letters, left, right, base, round(size, 1), bold[font]))
+    return glyphs, turn
+
+
+def _words(glyphs: list[Phrase]) -> list[Phrase]:
+    """Join the characters that touch, with the small raised and lowered ones that follow them."""
+    words: list[Phrase] = []
+    runs: list[Phrase] = []
+    for glyph in glyphs:
+        last = runs[-1] if runs else None
+        if last and last.size == glyph.size and abs(last.base - glyph.base) < 0.1 * last.size and _touches(last, glyph):
+            last.text, last.right = last.text + glyph.text, glyph.right
+        else:
+            runs.append(replace(glyph))
+    for run in runs:
+        last = words[-1] if words else None
+        rise = last.base - run.base if last else 0
+        near = last and -0.5 * last.size < run.left - last.right < 0.6 * last.size and abs(rise) < 0.7 * last.size
+        if last and near and run.size < last.size * 0.87 and abs(rise) > 0.08 * last.size:
+            mark = raised(last.text, run.text.strip()) if rise > 0 else run.text.strip()
+            last.text, last.right = last.text + mark + " " * run.text.endswith(" "), run.right
+        else:
+            words.append(run)
+    return words
+
+
+def _touches(last: Phrase, glyph: Phrase) -> bool:
+    return not last.text.endswith(" ") and -0.8 * last.size < glyph.left - last.right < 0.2 * last.size
+
+
+def _phrases(line: list[Phrase], down: list[Rule]) -> Iterator[Phrase]:
+    """Cut a line at its wide gaps and at the rules that cross it."""
+    walls = [rule.at for rule in down if rule.start < line[0].middle < rule.end]
+    gaps = sorted(after.left - before.right for before, after in pairwise(line))
+    stretched = gaps[len(gaps) // 3] * 1.3 if len(gaps) > 3 else 0  # justified text has wide spaces throughout
+    groups = [[line[0]]]
+    for before, word in pairwise(line):
+        gap, size = word.left - before.right, min(before.size, word.size)
+        if word.text == before.text and abs(word.left - before.left) < 1:
+            continue  # printed twice to look bold
+        is_mark = len(groups[-1]) == 1 and (
+            BULLET.fullmatch(before.text.strip() + " ") or re.fullmatch(r"\d{1,2}[.)] ?", before.text)
+        )
+        widest = (
+            3 * size if is_mark and before.text.strip() not in "-–" else max(0.9 * size, min(stretched, 1.5 * size))
+        )
+        widest = min(widest, 0.6 * size) if before.bold and not word.bold and not is_mark and not stretched else widest
+        if gap > widest or any(before.right - 1.5 < wall < word.left + 1.5 for wall in walls):
+            groups.append([])
+        groups[-1].append(word)
+    for words in groups:
+        main = max(words, key=lambda word: len(word.text))
+        if len(words) > 1 and words[0].size < main.size * 0.87 and words[0].base < main.base - 0.15 * main.size:
+            words[0].text = raised("", words[0].text.strip())  # the mark that opens a footnote
+        spaced = (" " * (b.left - a.right > 0.15 * b.size) + b.text for a, b in pairwise(words))
+        if text := tidy(without_marks(words[0].text + "".join(spaced))):
+            bold = all(word.bold for word in words if any(map(str.isalnum, word.text)))
+            yield Phrase(text, words[0].left, max(word.right for word in words), main.base, main.size, bold)
+
+
+def _add_rules(page: Any, turn: Turn, found: Page) -> None:
+    fill, stroke = ctypes.c_int(), ctypes.c_int()
+    for path in islice(page.get_objects(filter=[pdfium.FPDF_PAGEOBJ_PATH], max_depth=4), _MAX_OBJECTS):
+        pdfium.FPDFPath_GetDrawMode(path.raw, fill, stroke)
+        for points in _outlines(path, turn):
+            xs, ys = zip(*points, strict=True)
+            width, height = max(xs) - min(xs), max(ys) - min(ys)
+            if min(width, height) < 2.5:
+                across = width > height
+                rule = (
+                    Rule(sum(ys) / len(ys), min(xs), max(xs)) if across else Rule(sum(xs) / len(xs), min(ys), max(ys))
+                )
+                (found.across if across else found.down).extend([rule] * (max(width, height) > 4))
+            elif stroke.value:
+                for (x0, y0), (x1, y1) in pairwise(points):
+                    if abs(y1 - y0) < 0.5 and abs(x1 - x0) > 4:
+                        found.across.append(Rule(y0, min(x0, x1), max(x0, x1)))
+                    elif abs(x1 - x0) < 0.5 and abs(y1 - y0) > 4:
+                        found.down.append(Rule(x0, min(y0, y1), max(y0, y1)))
+            elif len(points) <= 6 and width > 20:
+                found.shades += [Rule(min(ys), min(xs), max(xs)), Rule(max(ys), min(xs), max(xs))]
+    found.across, found.down, found.shades = (_joined(rules) for rules in (found.across, found.down, found.shades))
+
+
+def _outlines(path: Any, turn: Turn) -> list[list[tuple[float, float]]]:
+    """The parts of a path that have straight sides only."""
+    matrix, outer = path.get_matrix(), path.container
+    while outer is not None:
+        matrix, outer = matrix.multiply(outer.get_matrix()), outer.container
+    x, y = ctypes.c_float(), ctypes.c_float()
+    outlines: list[list[tuple[float, float]]] = []
+    for index in range(min(pdfium.FPDFPath_CountSegments(path.raw), 5 * _MAX_RULES)):
+        segment = pdfium.FPDFPath_GetPathSegment(path.raw, index)
+        kind = pdfium.FPDFPathSegment_GetType(segment)
+        if kind == pdfium.FPDF_SEGMENT_BEZIERTO:
+            return []
+        pdfium.FPDFPathSegment_GetPoint(segment, x, y)
+        if kind == pdfium.FPDF_SEGMENT_MOVETO or not outlines:
+            outlines.append([])
+        outlines[-1].append(turn(*matrix.on_point(x.value, y.value)))
+    return [points for points in outlines if len(points) > 1]
+
+
+def _joined(rules: list[Rule]) -> list[Rule]:
+    """Join the pieces that a line is drawn in, cell by cell."""
+    levels: list[list[Rule]] = []
+    for rule in sorted(rules):
+        if not levels or rule.at - levels[-1][0].at > 2:
+            levels.append([])
+        levels[-1].append(rule)
+    whole: list[Rule] = []
+    for level in levels:
+        for index, rule in enumerate(sorted(level, key=lambda rule: rule.start)):
+            if index and rule.start <= whole[-1].end + 3:
+                whole[-1] = whole[-1]._replace(end=max(rule.end, whole[-1].end))
+            else:
+                whole.append(rule._replace(at=level[0].at))
+    return whole if len(whole) <= _MAX_RULES else []

@@ -1,0 +1,137 @@
+"""A spreadsheet as documents: a product in each row or each column, or labels and values for one product."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from claimsift.documents import Document
+from claimsift.errors import InputError
+from claimsift.indexing.readers import tables
+from claimsift.indexing.readers.catalogue import CODE_KEYS, NAME_KEYS, Field, key_of, path_of, record_document
+from claimsift.indexing.readers.cells import Cells
+from claimsift.indexing.readers.limits import MAX_CELLS, TOO_MANY_CELLS
+from claimsift.indexing.readers.outline import documents
+from claimsift.indexing.readers.tables import Grid, distinct
+from claimsift.indexing.readers.tree import Node
+from claimsift.indexing.readers.wording import as_label, tidy
+
+_BLANK = Node()
+
+
+def grid(rows: Iterable[Cells], sheet: str = "") -> dict[int, list[Node]]:
+    """The rows by their numbers."""
+    found: dict[int, list[Node]] = {}
+    width = 0
+    for row in rows:
+        place = f"sheet {sheet}, row {row.number}" if sheet else f"line {row.number}"
+        if row.error:
+            raise InputError(f"in {place}, {row.error}")
+        width = max(width, len(row.texts))
+        if len(found) * width > MAX_CELLS:
+            raise InputError(TOO_MANY_CELLS)
+        found[row.number] = [Node(text=tidy(text), place=place) if text else _BLANK for text in row.texts]
+    return found
+
+
+def sheet_documents(rows: Grid, sheet: str = "") -> Iterator[Document]:
+    """`sheet` is the sheet's name, where that may be the name of its subject."""
+    rows = [row for row in tables.trimmed(rows) if not row[0].text.startswith("# ") or len(distinct(row)) > 2]
+    start = _table_start(rows)
+    above, rows = rows[:start], tables.trimmed(rows[start:])
+    if not rows:
+        return
+    _, header, body = tables.split_header(rows)
+    keys = [key_of(names[-1]) if names else "" for names in header]
+    if len(rows[0]) == 2 and _is_narrow_catalogue(rows):
+        yield from tables.row_documents([(as_label(cell.text),) for cell in rows[0]], rows[1:])
+    elif len(header) > 2 and "value" in keys and keys[0] in NAME_KEYS + CODE_KEYS and keys[1] in tables.LABEL_HEADERS:
+        yield from _long_documents(rows[-len(body) - 1], body)
+    elif len(header) > 2 and (tables.lists_products(header, body) or _lists_things(header, body)):
+        yield from tables.row_documents(header, body)
+    elif products := _column_documents(rows):
+        yield from products
+    else:
+        yield from _single_document(above, rows, sheet)
+
+
+def _table_start(rows: Grid) -> int:
+    """The first row that is about as wide as the table. Titles and dates of export stand above it."""
+    widths = [len(distinct(row)) for row in rows[:200]]
+    usual = max(Counter(widths).items(), key=lambda entry: (entry[0] > 1, entry[1] * entry[0]), default=(0, 0))[0]
+    spread = [
+        sum(bool(cell.text) for cell in row) if width > 1 else 1 for row, width in zip(rows, widths, strict=False)
+    ]
+    needed = usual if usual < 3 else 2 if usual == 3 and not any(width == 2 for width in widths[:1]) else 3
+    return next(
+        (index for index, width in enumerate(spread) if width >= needed or not rows[index][0].text and width > 1), 0
+    )
+
+
+def _is_narrow_catalogue(rows: Grid) -> bool:
+    """Tell "Model, Weight" above a list of models from "Model, X2" above a list of attributes."""
+    first, second = (key_of(cell.text) for cell in rows[0])
+    if first not in NAME_KEYS + CODE_KEYS or second in ("value", "values") or len(rows) < 2:
+        return False
+    names_column = second in (*NAME_KEYS, *CODE_KEYS, "description", "text", "content", "price")
+    return (
+        names_column or tables.is_uniform([row[1].text for row in rows[1:50]]) and not tables.is_figure(rows[0][1].text)
+    )
+
+
+def _lists_things(header: list[tuple[str, ...]], body: Grid) -> bool:
+    """A catalogue whose first column has a header of its own, such as "Pump"."""
+    names = [row[0].text for row in body]
+    named = all(names) and len(set(names)) == len(names) and not any(map(tables.is_figure, names))
+    return named and tables.has_attribute_columns(header, body)
+
+
+def _long_documents(header: list[Node], body: Grid) -> Iterator[Document]:
+    """One row for each product and attribute."""
+    products: dict[str, Grid] = {}
+    name = ""
+    for row in body:
+        name = row[0].text or name
+        products.setdefault(name, [header[1:]]).append(row[1:])
+    for name, rows in products.items():
+        yield _record(tables.entries(rows), name)
+
+
+def _column_documents(rows: Grid) -> list[Document]:
+    entries = list(tables.entries(rows))
+    columns = dict.fromkeys(entry.column for entry in entries if entry.column)
+    if len(rows[0]) < 3 or len(columns) < 2 or any(map(tables.is_condition, columns)):
+        return []
+    own: dict[str, list[tables.Entry]] = {column: [] for column in columns}
+    for entry in entries:
+        for column in [entry.column] if entry.column else columns:
+            own[column].append(entry)
+    return [_record(own[column], column) for column in columns]
+
+
+def _record(entries: Iterable[tables.Entry], name: str) -> Document:
+    fields: list[Field] = []
+    blocks = []
+    for headings, label, _, cell in entries:
+        fields.append(((*headings, *path_of(label)), cell.text))
+        blocks += record_document(fields[-1:], cell.place).blocks
+    document = record_document(fields)
+    document.blocks = blocks
+    document.names = list(dict.fromkeys(filter(None, [*document.names[:1], name, *document.names])))
+    document.title = next(iter(document.names), "")
+    return document
+
+
+def _single_document(above: Grid, rows: Grid, sheet: str) -> list[Document]:
+    entries = list(tables.entries(rows))
+    if any(entry.column for entry in entries):
+        document, *_ = documents(Node("table", rows=rows), Document("", []))
+    else:
+        document = _record(entries, "")
+    titles = [cells[0].text for cells in islice(map(distinct, above), 1) if len(cells) == 1]
+    if not document.names:
+        column = [rows[0][1].text] if len(rows[0]) == 2 and key_of(rows[0][0].text) in tables.LABEL_HEADERS else []
+        column = [name for name in column if key_of(name) not in tables.VALUE_HEADERS]
+        document.names = [name for name in (*column, *titles, sheet) if name]
+        document.title = next(iter(document.names), "")
+    notes = [Node("pair", cells[0].text, [cells[1]]) for cells in map(distinct, above) if len(cells) == 2]
+    return documents(Node("box", children=notes), document)
