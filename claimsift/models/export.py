@@ -22,10 +22,13 @@ _TOLERANCE = 2e-3
 
 
 def main(name: str, task: str, target: str) -> None:
-    """Write the converted model, or the reason why there is none, into the folder `target`."""
     warnings.simplefilter("ignore")
     logging.disable(logging.WARNING)
-    folder = Path(target)
+    convert(name, task, Path(target))
+
+
+def convert(name: str, task: str, folder: Path) -> None:
+    """Write the converted model, or the reason why there is none, into the folder."""
     try:
         manifest = Manifest(model=name, card=(_encoder if task == "encoder" else _classifier)(name, folder))
     except ModelError as error:

@@ -30,6 +30,8 @@ class Calibration(BaseModel):
     def weigh(self, signals: Mapping[str, float], seen: float) -> tuple[float, float]:
         """Return support and contradiction. Word counts never refute alone: `seen`, the model's own, is the limit."""
         support = self.supported(signals)
+        if signals["row_unknown"] and not signals["row_disagrees"]:  # the source says that it does not know
+            return round(support, 4), 0.0
         contradiction = min(seen, self.refuted(signals)) * min(1, 2 * (1 - support))
         return round(support, 4), round(contradiction, 4)
 

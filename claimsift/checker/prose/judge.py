@@ -122,5 +122,5 @@ def _cited(inquiries: list[Inquiry], stance: Stance) -> list[Passage]:
     ranked = [
         (rank, inquiry.candidates.passages[i]) for inquiry in inquiries for rank, i in enumerate(inquiry.cited(stance))
     ]
-    ranked.sort(key=lambda entry: entry[0])
+    ranked.sort(key=lambda entry: (entry[1].text == entry[1].title, entry[0]))  # a title alone proves little
     return list({(passage.source, passage.location, passage.text): passage for _, passage in ranked}.values())

@@ -23,6 +23,12 @@ _KEPT_WHOLE = re.compile(
 )
 _SUBORDINATE = re.compile(r"^(?:while|although|though|whereas)\s+", re.IGNORECASE)
 _NEGATION = re.compile(r"\b(?:not|no|never|neither|nor|without)\b|n['’]t\b")
+# Who reports a thing is left to the reading of the whole claim; a part keeps what is reported.
+_ATTRIBUTION = re.compile(
+    r"^(?:(?:according to|based on) [^,]{1,60}, |(?:[\w'’-]+ ){1,6}?"
+    r"(?:(?:say|said|note|mention|state|report|explain|suggest|add|claim)(?:s|d|ed)?) that )(?=\S+ \S+ \S)",
+    re.IGNORECASE,
+)
 _CONDITION = re.compile(r"\b(?:if|unless|except|provided)\b", re.IGNORECASE)
 _DEPENDENT = frozenset("as when whenever after before because since once until where so".split())
 _PRONOUNS = frozenset("he she it they we you i there this".split())
@@ -44,16 +50,25 @@ def parts_of(claim: str) -> list[Part]:
     """Split at sentences, clauses and list items. A claim that asserts one thing is its own only part."""
     if len(claim.split()) < _FEWEST_WORDS:
         return [Part(claim, claim)]
-    pieces = [piece for sentence in split_sentences(claim) for piece in _pieces(without_connective(sentence))]
+    reported = [_without_attribution(without_connective(sentence)) for sentence in split_sentences(claim)]
+    pieces = [piece for sentence in reported for piece in _pieces(sentence)]
     while len(pieces) > _MOST_PARTS:  # join the shortest neighbours
         i = min(range(len(pieces) - 1), key=lambda i: len(pieces[i][1]) + len(pieces[i + 1][1]))
         (head, own), (next_head, next_own) = pieces[i : i + 2]
         is_listed = bool(next_head) and f"{head} {own}".strip().startswith(next_head)
         pieces[i : i + 2] = [(head, f"{own} and {next_own}" if is_listed else f"{own}. {next_head} {next_own}")]
     if len(pieces) < 2:
-        return [Part(claim, claim)]
+        whole = " ".join(reported)
+        return [Part(whole, whole)]
     sentences = (" ".join(f"{head} {own}.".split()) for head, own in pieces)
     return [Part(text[0].upper() + text[1:], own) for text, (_, own) in zip(sentences, pieces, strict=True)]
+
+
+def _without_attribution(sentence: str) -> str:
+    match = _ATTRIBUTION.match(sentence)
+    if not match or _NEGATION.search(match[0].lower()):
+        return sentence
+    return sentence[match.end()].upper() + sentence[match.end() + 1 :]
 
 
 def _pieces(sentence: str) -> list[tuple[str, str]]:
@@ -132,6 +147,8 @@ def _list_head(head: str, own: str, item: list[str]) -> str:
     words = f"{head} {own}".split()
     opening = usual_tag(item[0].lower())
     if _NEGATION.search(own) or item[0] == "or" or opening in ("IN", "TO", "RB", "WRB", "VBG"):
+        return ""
+    if usual_tag(words[-1]) == "JJ" and len(item) > 1:  # "a light, strong frame" is one thing
         return ""
     verb = _finite_verb(words, after_subject=False) or 0
     if words[verb] in ("do", "does", "did", "can", "will", "may"):

@@ -36,7 +36,8 @@ class Candidates:
         self._before: dict[int, int] = {}
         for first, second in pairwise(self.in_order(range(len(self.passages)))):
             (document, position), (next_document, next_position) = self._places[first], self._places[second]
-            if document == next_document and next_position - position <= 1:
+            same_section = self.passages[first].headings == self.passages[second].headings
+            if document == next_document and next_position - position <= 1 and same_section:
                 self._before[second] = first
         self._after = {first: second for second, first in self._before.items()}
 

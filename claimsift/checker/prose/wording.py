@@ -59,8 +59,14 @@ def window_of(passages: Sequence[Passage]) -> str:
         members = list(group)
         if topic and not members[0].text.startswith(topic):
             sentences.append(_closed(topic))
-        sentences += map(sentence_of, members)
+        for heading, section in groupby(members, _prose_heading):
+            sentences += [f"{heading}:"] if heading else []
+            sentences += map(sentence_of, section)
     return " ".join(sentences)
+
+
+def _prose_heading(passage: Passage) -> str:
+    return "" if passage.label or passage.tabular else spaced("".join(passage.headings[-1:])).rstrip(":")
 
 
 def _closed(text: str) -> str:
