@@ -25,6 +25,7 @@ from claimsift.indexing.writer import Content, PassageRow, exclusive_writer
 DIMENSIONS = 384
 CHUNK = 20_000
 NEIGHBOURS = 10
+EXACT_SEARCHES = 30  # enough to time the baseline, which is slow
 
 
 def unit(vectors):
@@ -116,8 +117,11 @@ def measure(chunks, queries):
         exact_median = None
         for kind, exact_limit in (("exact", size), ("approximate", 0)):
             built = in_new_process(build, folder, exact_limit)
-            found, loaded, (median, slow), memory = in_new_process(search, folder, queries)
-            recall = np.mean([len(set(ours) & set(true)) / NEIGHBOURS for ours, true in zip(found, truth, strict=True)])
+            asked = queries[:EXACT_SEARCHES] if kind == "exact" else queries
+            found, loaded, (median, slow), memory = in_new_process(search, folder, asked)
+            recall = np.mean(
+                [len(set(ours) & set(true)) / NEIGHBOURS for ours, true in zip(found, truth, strict=False)]
+            )
             exact_median = exact_median or median
             print(
                 f"| {size:,} | {kind}{' (chosen)' * (kind == automatic)} | {recall:.3f} | {median:.1f} | {slow:.1f} "
@@ -128,7 +132,7 @@ def measure(chunks, queries):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[10_000, 50_000, 200_000, 1_000_000])
+    parser.add_argument("--sizes", type=int, nargs="+", default=[50_000, 1_000_000])
     parser.add_argument("--searches", type=int, default=200, help="how many queries to generate")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--vectors", type=Path, help="a .npy file of real vectors, in place of generated ones")

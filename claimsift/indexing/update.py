@@ -52,6 +52,7 @@ class Update:
         )
         self._pending: list[tuple[Entry, Content | None]] = []
         self._pending_passages = 0
+        self._embedded = 0
 
     def run(self) -> IndexResult:
         self._store.check_encoder()  # another writer may have had the first word since the index was opened
@@ -136,12 +137,14 @@ class Update:
             return
         texts = {key: text for _, content in self._pending if content for key, text in content.texts.items()}
         new = sorted(self._writer.without_vectors(texts).items(), key=lambda item: len(item[1]))  # pads least
+        total = self._embedded + len(new)  # so far: later files may add to it
         for start in range(0, len(new), _BATCH):
-            self._progress("vectors", start, len(new))
+            self._progress("vectors", self._embedded, total)
             batch = new[start : start + _BATCH]
             vectors = self._encoder.encode([text for _, text in batch])
             self._store.check_encoder(vectors.shape[1])
             self._writer.put_vectors(batch, vectors, self._store.encoder_name)
-            self._progress("vectors", start + len(batch), len(new))
+            self._embedded += len(batch)
+            self._progress("vectors", self._embedded, total)
         self._writer.put_sources(self._pending)
         self._pending, self._pending_passages = [], 0

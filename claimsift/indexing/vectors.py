@@ -15,8 +15,7 @@ import numpy as np
 from claimsift.indexing import vector_file
 
 EXACT_LIMIT = 50_000  # distinct texts; benchmarks/vectors.py measures both kinds of index on either side of it
-_SCANNED_AT_LEAST = 25_000  # vectors that an approximate search compares
-_SCANNED_SHARE = 1 / 16
+_SCANNED_SHARE = 1 / 4  # of the clusters; at a million vectors, 1/8 leaves no margin over a recall of 0.95
 _TRAINING_PER_LIST = 40
 _CHUNK = 20_000
 
@@ -49,7 +48,7 @@ class VectorIndex:
             wanted = min(2 * limit + 10, self._index.ntotal)
             if not wanted:
                 return [[] for _ in queries]
-            _, found = self._index.search(queries, wanted)
+            found = _search(self._index, queries, wanted)
         # Rank again by the true vectors: FAISS's scores are rounded when approximate, and vary with the batch.
         ranked = []
         for query, keys in zip(queries, found, strict=True):
@@ -81,8 +80,6 @@ class VectorIndex:
         for start in range(0, len(missing), _CHUNK):
             chunk = missing[start : start + _CHUNK]
             index.add_with_ids(self._source.vectors(chunk), chunk)
-        if isinstance(index, faiss.IndexIVF):
-            index.nprobe = math.ceil(index.nlist * min(1, max(_SCANNED_SHARE, _SCANNED_AT_LEAST / index.ntotal)))
         self._index, self._state = index, vector_file.stamp(state)
         return rebuilt
 
@@ -91,6 +88,7 @@ class VectorIndex:
             return faiss.index_factory(self._dimensions, "IDMap,Flat", faiss.METRIC_INNER_PRODUCT)
         lists = math.isqrt(len(keys))
         index: Any = faiss.index_factory(self._dimensions, f"IVF{lists},SQ8", faiss.METRIC_INNER_PRODUCT)
+        index.nprobe = math.ceil(lists * _SCANNED_SHARE)
         index.cp.min_points_per_centroid = 1  # else it may print advice
         index.train(self._source.vectors(np.sort(keys)[: lists * _TRAINING_PER_LIST]))  # hashes: a fair sample
         return index
@@ -103,6 +101,16 @@ class VectorIndex:
             self._state,
             lambda write: faiss.write_index(self._index, faiss.PyCallbackIOWriter(write)),  # type: ignore[attr-defined]
         )
+
+
+def _search(index: Any, queries: np.ndarray, wanted: int) -> np.ndarray:
+    threads = faiss.omp_get_max_threads()
+    if index.ntotal <= EXACT_LIMIT:  # on busy cores, waiting for other threads takes longer than the search
+        faiss.omp_set_num_threads(1)
+    try:
+        return index.search(queries, wanted)[1]
+    finally:
+        faiss.omp_set_num_threads(threads)
 
 
 def _read_index(read: Any) -> Any:

@@ -33,7 +33,6 @@ class Clusters:
 @pytest.fixture(autouse=True)
 def small_limits(monkeypatch):
     monkeypatch.setattr(vectors, "EXACT_LIMIT", 1000)
-    monkeypatch.setattr(vectors, "_SCANNED_AT_LEAST", 500)
 
 
 def test_the_kind_of_index_follows_the_size_through_growth_and_shrinking(tmp_path):
