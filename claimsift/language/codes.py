@@ -7,7 +7,9 @@ from claimsift.language.lexicon import usual_tag
 from claimsift.language.words import FUNCTION_WORDS, atoms, term
 
 _DESIGNATORS = frozenset("version type class grade category level series model size phase stage tier part gen".split())
-_CODE = re.compile(r"(?P<prefix>(?:[^\W\d_]{1,20}[-/]?){0,3}?)(?P<version>\d[^\W_]{0,20}(?:[.-]\d[^\W_]{0,20}){0,4}\+?)")
+_CODE = re.compile(
+    r"(?P<prefix>(?:[^\W\d_]{1,20}[-/]?){0,3}?)(?P<version>\d[^\W_]{0,20}(?:[.-]\d[^\W_]{0,20}){0,4}\+?)"
+)
 _ROMAN = {"I": "1", "II": "2", "III": "3", "IV": "4"}
 _WORDS_BEFORE = re.compile(r"(?:[^\W_][\w.+®™-]{0,24}[ \u00a0]){1,4}$")
 
@@ -22,7 +24,9 @@ class Code:
         """Whether `other` is this version or a more exact one: "4.4" is "4.4.2", and "5.0" is "5"."""
         ours, theirs = (re.sub(r"(\.0)+$", "", code.version) for code in (self, other))
         is_version = ours == theirs or other.version.startswith(self.version + ".")
-        is_version = is_version or bool(re.fullmatch(re.escape(self.version) + r"(?:-\w+|[a-z]{2,}\d+|\+)", other.version))
+        is_version = is_version or bool(
+            re.fullmatch(re.escape(self.version) + r"(?:-\w+|[a-z]{2,}\d+|\+)", other.version)
+        )
         return is_version and (self.prefix == other.prefix or not self.prefix or not other.prefix)
 
 
@@ -39,7 +43,9 @@ def read_code(text: str, start: int, number_end: int | None, earliest: int) -> t
     version, letters = match["version"].lower(), atoms(match["prefix"].replace("ƒ", "f"))
     if not letters and number_end is not None and number_end >= match.end():
         is_year = re.fullmatch(r"(?:19|20)\d\d(?:-\d+)?", version)
-        is_plain = not re.search(r"\d,\d|[x×]|by|to", text[start:number_end]) and text[match.end() : match.end() + 1] != "-"
+        is_plain = (
+            not re.search(r"\d,\d|[x×]|by|to", text[start:number_end]) and text[match.end() : match.end() + 1] != "-"
+        )
         if not names or is_year or not is_plain:
             return None
     prefix = letters.pop() if letters and match["prefix"][-1] != "-" else ""

@@ -58,7 +58,12 @@ def name_spans(text: str) -> Iterator[tuple[int, int]]:
 
 def _starts_name(word: str, before: str) -> bool:
     bare = re.sub(r"['’]s$", "", word)
-    if word[0] == "(" or re.split("['’]", bare)[0].lower() in FUNCTION_WORDS and not bare.isupper() or bare in ("A", "I"):
+    if (
+        word[0] == "("
+        or re.split("['’]", bare)[0].lower() in FUNCTION_WORDS
+        and not bare.isupper()
+        or bare in ("A", "I")
+    ):
         return False
     if word[0].isdigit():
         return bool(re.fullmatch(r"\d+[a-z]{5,}", bare))  # as in "24sevenoffice"; "5G" and "187g" are values

@@ -78,7 +78,11 @@ def find_unit(spelling: str) -> Unit | None:
     if len(below) != 1 or not all(parts) or "deg" in str(parts):
         return None
     unit = _physical(f"({parts[0]}) / ({parts[1]})")
-    return unit if unit.dimension != "dimensionless" else Unit(f"ratio of {_physical(str(parts[0])).dimension}", unit.scale)
+    return (
+        unit
+        if unit.dimension != "dimensionless"
+        else Unit(f"ratio of {_physical(str(parts[0])).dimension}", unit.scale)
+    )
 
 
 def _expression(spelling: str) -> str | None:

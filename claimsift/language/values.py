@@ -41,12 +41,17 @@ _BOUNDS: dict[Bound, str] = {
     "about": r"about|around|approx(?:imately|\.)?|roughly|nearly|almost|circa|ca\.|close to|some|an estimated|~|≈",
 }
 _BOUND = re.compile(
-    "(?<![^\\W\\d])(?:" + "|".join(f"({pattern})" for pattern in _BOUNDS.values()) + r")(?: (?:an?|just|only))?\s?$", re.I
+    "(?<![^\\W\\d])(?:" + "|".join(f"({pattern})" for pattern in _BOUNDS.values()) + r")(?: (?:an?|just|only))?\s?$",
+    re.I,
 )
 _BOUND_AFTER = re.compile(r" or (?:(more|higher|above|older|later|greater)|less|fewer|lower|below)\b")
 _START = re.compile(r"(?:US|C|A)?[$€£₹¥] ?|\b(?:USD|EUR|GBP|INR|CHF|Rs\.?) ?(?=\d)|[-−–+.](?=\d)|[^\W_]+")
-_UNIT_PIECE = re.compile(r"""[ \u00a0-]?(?:[°º˚] ?[CF]\b|[^\W\d_]+[²³23]?(?![^\W_])|[^\W\d_]+(?=[x×]\d)|''|[%"”″°˚$€£×℃℉])|[/·]""")
-_JOIN = re.compile(r"\s?(?P<size>[x×*]|by\b)\s?|\s?(?P<range>[-–—~]|\.\.\.|…|to\b|up to\b)\s?|(?P<list>\s?/\s?|,? (?:and|or) )")
+_UNIT_PIECE = re.compile(
+    r"""[ \u00a0-]?(?:[°º˚] ?[CF]\b|[^\W\d_]+[²³23]?(?![^\W_])|[^\W\d_]+(?=[x×]\d)|''|[%"”″°˚$€£×℃℉])|[/·]"""
+)
+_JOIN = re.compile(
+    r"\s?(?P<size>[x×*]|by\b)\s?|\s?(?P<range>[-–—~]|\.\.\.|…|to\b|up to\b)\s?|(?P<list>\s?/\s?|,? (?:and|or) )"
+)
 _RATIO = re.compile(r"(\d{1,7}(?:\.\d)?):([1-9]\d?)(?![\d:])")
 _ONE_PERIOD = re.compile(r"(?:(?<=after )|(?<=within )|(?<=for )|(?<=lasts )|(?<=than )|(?<=about )|(?<=to ))an? ")
 _LABEL_UNIT = re.compile(r"[(\[]\s*(?:in )?([^()\[\]]{1,20}?)\s*[)\]]\W*$|(?:_|, | in )([^\s_]{1,12})$")
@@ -87,7 +92,11 @@ def _read(text: str, opening: re.Match[str], default_unit: Unit | None, earliest
     currency = currency if currency and is_money(currency.dimension) else None
     if ratio := _RATIO.match(text, start):
         return [Value(start, ratio.end(), "", RATIO, (float(ratio[1]) / float(ratio[2]),))]
-    if (one := _ONE_PERIOD.match(text, start)) and (period := _unit_at(text, one.end())) and period[0].dimension == TIME:
+    if (
+        (one := _ONE_PERIOD.match(text, start))
+        and (period := _unit_at(text, one.end()))
+        and period[0].dimension == TIME
+    ):
         return [_quantity(start, period[1], [Number(1, 1, 1, one.end())], period[0], "single")]
     chain = list(_chain(text, opening.end() if currency else start, currency))
     has_unit = any(link.unit for link in chain)
@@ -142,12 +151,16 @@ def _unit_at(text: str, position: int) -> tuple[Unit, int] | None:
         spelling, after = text[position:end].lstrip(" \u00a0-").replace("\u00a0", " "), text[end : end + 12]
         if spelling in ("x", "X", "×") and re.match(r"\s?\d", after):
             continue  # the "by" of a size
-        if spelling == "in" and text[position] == " " and re.match(r" (?!x\b|wide|tall|long|deep|high|thick|diag)\w", after):
+        if (
+            spelling == "in"
+            and text[position] == " "
+            and re.match(r" (?!x\b|wide|tall|long|deep|high|thick|diag)\w", after)
+        ):
             continue  # the preposition
         if spelling in ("s", "p", "A", "N") and (text[position] != " ") == (spelling in "sN") and after[:1] != "/":
             if spelling != "A" or re.match(r"[ -][A-Z]", after):
                 continue  # "the 1990s", "p. 4", "2 A-levels"
-        if spelling in "\"”" and text.count('"', max(0, position - 80), position) % 2 and "inch" not in text[:200]:
+        if spelling in '"”' and text.count('"', max(0, position - 80), position) % 2 and "inch" not in text[:200]:
             if re.search(r"""["“][A-Z]""", text[max(0, position - 80) : position]):
                 continue  # a closing quotation mark
         if unit := find_unit(spelling):
@@ -186,7 +199,9 @@ def _is_year(text: str, link: _Link) -> bool:
     return bool(re.fullmatch(r"1[0-9]{3}|20\d\d", text[link.start : link.end])) and not counts_things and not is_in_list
 
 
-def _quantity(start: int, end: int, numbers: list[Number], unit: Unit, shape: Literal["single", "range", "size"]) -> Value:
+def _quantity(
+    start: int, end: int, numbers: list[Number], unit: Unit, shape: Literal["single", "range", "size"]
+) -> Value:
     return Value(
         start,
         end,
@@ -212,5 +227,3 @@ def _with_bound(text: str, value: Value, earliest: int) -> Value:
     elif value.dimension != CODE and (after := _BOUND_AFTER.match(text, end)):
         end, bound = after.end(), "at least" if after[1] else "up to"
     return replace(value, start=start, end=end, text=text[start:end], bound=bound, figure_start=value.start)
-
-

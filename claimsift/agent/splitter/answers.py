@@ -56,7 +56,9 @@ class _Answer:
         self.question = row.question or ""
         self.mentions = find_subjects(row, self.text)
         asked = [self.question[start:end] for start, end in find_subjects(row, self.question)]
-        first = [self.text[start:end] for start, end in self.mentions[:1] if "\n" not in self.text[:start].strip()[200:]]
+        first = [
+            self.text[start:end] for start, end in self.mentions[:1] if "\n" not in self.text[:start].strip()[200:]
+        ]
         opening = first if self.mentions and self._opens_unnamed(self.mentions[0][0]) else []
         self.topic = Topic(row.subject, f"{self.question} {self.text}")
         for name in [] if row.subject else (opening or asked or self._named_in_question())[:1]:
@@ -68,7 +70,9 @@ class _Answer:
     def _opens_unnamed(self, mention: int) -> bool:
         """Whether no other name opens the answer before its first known one."""
         start, end = next(name_spans(self.text[:mention]), (0, 0))
-        is_first = self.text[:start].strip().lower() in ("", "the") and end and looks_proper(self.text[start:end].split()[-1])
+        is_first = (
+            self.text[:start].strip().lower() in ("", "the") and end and looks_proper(self.text[start:end].split()[-1])
+        )
         return not is_first or end + 3 >= mention
 
     def _named_in_question(self) -> list[str]:
@@ -103,17 +107,26 @@ class _Answer:
         return None
 
     def _is_name(self, line: Line) -> bool:
-        return any(end - start > (line.end - line.start) / 2 for start, end in name_spans(self.text[line.start : line.end]))
+        return any(
+            end - start > (line.end - line.start) / 2 for start, end in name_spans(self.text[line.start : line.end])
+        )
 
     def _heading(self, line: Line) -> None:
         written = self.text[line.start : line.end]
         known = [self.text[start:end] for start, end in self.mentions if line.start <= start < line.end]
-        names = [written[start:end] for start, end in name_spans(written) if any(map(looks_proper, written[start:end].split()))]
+        names = [
+            written[start:end]
+            for start, end in name_spans(written)
+            if any(map(looks_proper, written[start:end].split()))
+        ]
         for name in (known or (names if self.topic.subject is None else []))[:1]:
             self.topic.switch(name)
         rest = written.replace((known or [""])[0], "").strip(" :")
         self.lead_in = rest if len(rest.split()) <= 2 and not names or known and rest.islower() else ""
-        if any(token.tag is Tag.VALUE for token in tag_sentence(self.text, line.start, line.end, self.mentions)) and known:
+        if (
+            any(token.tag is Tag.VALUE for token in tag_sentence(self.text, line.start, line.end, self.mentions))
+            and known
+        ):
             self._clauses(line.start, line.end)
         else:
             self._skip(line.start, line.end, "heading")
@@ -122,7 +135,11 @@ class _Answer:
         filled = [cell for cell in line.cells if cell[0] < cell[1]]
         opens_table = not self.header
         self.header = self.header or line.cells
-        if opens_table and not is_last and (len(filled) != 2 or not re.search(r"\d", self.text[slice(*filled[1])]) or self._names(filled[1])):
+        if (
+            opens_table
+            and not is_last
+            and (len(filled) != 2 or not re.search(r"\d", self.text[slice(*filled[1])]) or self._names(filled[1]))
+        ):
             return self._skip(line.start, line.end, "heading")
         first = line.cells[0]
         for cell, above in zip(line.cells[1:], [*self.header[1:], *[(0, 0)] * len(line.cells)], strict=False):
@@ -146,7 +163,9 @@ class _Answer:
         if reason := reason_to_skip(sentence, has_question=bool(self.question)):
             self._skip(start, end, reason)
         elif is_other_script(sentence):
-            self.found.notes = ["The built-in splitter and the default models know English only, so verdicts may be wrong."]
+            self.found.notes = [
+                "The built-in splitter and the default models know English only, so verdicts may be wrong."
+            ]
             self._add(Claim(text=sentence, span=(start, end), subject=self.topic.subject))
         elif is_denial(sentence) or len(sentence) > _LONGEST_SENTENCE:
             self._whole(start, end)
@@ -156,20 +175,43 @@ class _Answer:
                 self._clauses(start + label.end(), end)
             else:
                 self._labelled(label[1], start + label.end(), end)
-        elif self.question and not self.found.claims and not self._has_verb(start, end) and (statement := restate_question(self.question, sentence)):
-            self._add(Claim(text=statement, span=(start, start + len(sentence.rstrip(".!"))), subject=self.topic.subject))
+        elif (
+            self.question
+            and not self.found.claims
+            and not self._has_verb(start, end)
+            and (statement := restate_question(self.question, sentence))
+        ):
+            self._add(
+                Claim(text=statement, span=(start, start + len(sentence.rstrip(".!"))), subject=self.topic.subject)
+            )
         else:
             self._clauses(start, end)
 
     def _has_verb(self, start: int, end: int) -> bool:
-        return any(token.tag in (Tag.VERB, Tag.AUXILIARY) for token in tag_sentence(self.text, start, end, self.mentions)[1:])
+        return any(
+            token.tag in (Tag.VERB, Tag.AUXILIARY) for token in tag_sentence(self.text, start, end, self.mentions)[1:]
+        )
 
     def _labelled(self, label: str, start: int, end: int) -> None:
-        label = label.lower() if label.istitle() and not any(map(looks_proper, label.split())) or label[1:].islower() and not looks_proper(label.split()[0]) else label
+        label = (
+            label.lower()
+            if label.istitle()
+            and not any(map(looks_proper, label.split()))
+            or label[1:].islower()
+            and not looks_proper(label.split()[0])
+            else label
+        )
         if answer := _YES_OR_NO.fullmatch(self.text[start:end]):
             whole = self.topic.whole()
             text = f"{whole.wording} has {'' if answer[1] else 'no '}{label}."
-            self._add(Claim(text=text, span=(start, end), subject=whole.subject, detail=Detail(words=label, negated=not answer[1])))
+            self._add(
+                Claim(
+                    text=text,
+                    span=(start, end),
+                    subject=whole.subject,
+                    detail=Detail(words=label, negated=not answer[1]),
+                )
+            )
         else:
             self._clauses(start, end, self.topic.part(label) if label else None)
 
@@ -195,4 +237,6 @@ class _Answer:
         self.found.claims.append(claim)
 
     def _skip(self, start: int, end: int, reason: str) -> None:
-        self.found.skipped.append(Skipped(text=self.text[start:end], span=self.layout.original(start, end), reason=reason))
+        self.found.skipped.append(
+            Skipped(text=self.text[start:end], span=self.layout.original(start, end), reason=reason)
+        )

@@ -49,7 +49,9 @@ def find_clauses(phrases: list[Phrase]) -> list[Clause]:
 
 def _opens_condition(phrase: Phrase) -> bool:
     reports_speech = any(token.word == "that" for token in phrase.lead[1:]) and phrase.is_finite
-    return phrase.leads_with(Tag.CONDITION) or (phrase.first_word == "that" and not phrase.is_verbal and not reports_speech)
+    return phrase.leads_with(Tag.CONDITION) or (
+        phrase.first_word == "that" and not phrase.is_verbal and not reports_speech
+    )
 
 
 def _take_subject(clause: Clause, after_comma: bool) -> None:
@@ -103,9 +105,17 @@ def _attach(phrases: list[Phrase]) -> list[Phrase]:
 
 
 def _is_tail(phrase: Phrase, previous: Phrase) -> bool:
-    if phrase.joint or not phrase.lead or phrase.is_finite or phrase.leads_with(Tag.RELATIVE) or phrase.holds(Tag.VALUE):
+    if (
+        phrase.joint
+        or not phrase.lead
+        or phrase.is_finite
+        or phrase.leads_with(Tag.RELATIVE)
+        or phrase.holds(Tag.VALUE)
+    ):
         return False
-    content = [t for t in phrase.lead + phrase.body if t.tag not in (Tag.PREPOSITION, Tag.DETERMINER, Tag.PRONOUN, Tag.ADVERB)]
+    content = [
+        t for t in phrase.lead + phrase.body if t.tag not in (Tag.PREPOSITION, Tag.DETERMINER, Tag.PRONOUN, Tag.ADVERB)
+    ]
     follows_value = bool(previous.body) and previous.body[-1].tag is Tag.VALUE and not previous.tail
     if phrase.first_word in ("with", "without", *_LISTING) or not content:
         return not content
@@ -137,7 +147,9 @@ def _first_of_kind(phrase: Phrase, earlier: list[Phrase]) -> Phrase:
         is_measure = candidate.first_word == "of" and candidate.holds(Tag.VALUE)
         if is_measure and (has_article or not phrase.holds(Tag.VALUE) or phrase.last_noun):
             continue
-        is_listed = (candidate.holds(Tag.DETERMINER) or not has_article) and (candidate.holds(Tag.VALUE) or not phrase.holds(Tag.VALUE))
+        is_listed = (candidate.holds(Tag.DETERMINER) or not has_article) and (
+            candidate.holds(Tag.VALUE) or not phrase.holds(Tag.VALUE)
+        )
         if is_listed or candidate.first_word in _LISTING or not candidate.parent:
             return candidate
     return path[-1]
@@ -146,7 +158,9 @@ def _first_of_kind(phrase: Phrase, earlier: list[Phrase]) -> Phrase:
 def _join_list(phrase: Phrase, sibling: Phrase) -> None:
     contrasts = any(token.word == "but" for token in phrase.joint) or phrase.leads_with(Tag.NOT)
     lead = [token for token in sibling.lead if not (contrasts and token.tag is Tag.NOT)]
-    phrase.lead = [token for token in lead if token.tag is not Tag.ADVERB or token.word not in words.FILLER_ADVERBS] + phrase.lead
+    phrase.lead = [
+        token for token in lead if token.tag is not Tag.ADVERB or token.word not in words.FILLER_ADVERBS
+    ] + phrase.lead
     phrase.parent, phrase.sibling = sibling.parent, sibling
 
 
@@ -171,7 +185,11 @@ def _parent(phrase: Phrase, earlier: list[Phrase]) -> Phrase | None:
         return None if phrase.is_verbal or word == "with" else _verb_of(previous)
     if phrase.joined_by(Tag.COMMA) and word in words.HAVING | {"with"} and word != "including":
         return None
-    if phrase.leads_with(Tag.RELATIVE) or word in _DESCRIBING or (phrase.is_verbal and not phrase.lead[0].tag is Tag.PREPOSITION):
+    if (
+        phrase.leads_with(Tag.RELATIVE)
+        or word in _DESCRIBING
+        or (phrase.is_verbal and not phrase.lead[0].tag is Tag.PREPOSITION)
+    ):
         is_measure = previous.first_word == "of" and previous.holds(Tag.VALUE)
         return previous.parent if is_measure and word != "of" else previous
     return previous if phrase.holds(Tag.VALUE) and not _is_date(phrase) and previous.last_noun else _verb_of(previous)
@@ -195,7 +213,11 @@ def _share_heads(phrases: list[Phrase]) -> None:
             continue
         kind = before.body[-1].tag
         first = next((token for token in phrase.body if token.tag is not Tag.DETERMINER), phrase.body[0])
-        if kind in (Tag.VALUE, Tag.ADJECTIVE) and first.tag is kind and _dimension(first) == _dimension(before.body[-1]):
+        if (
+            kind in (Tag.VALUE, Tag.ADJECTIVE)
+            and first.tag is kind
+            and _dimension(first) == _dimension(before.body[-1])
+        ):
             if kind is Tag.VALUE and before.last_noun:
                 continue
             rest = phrase.body[phrase.body.index(first) + 1 :]

@@ -49,13 +49,17 @@ def find_modifiers(body: list[Token]) -> list[Modifier]:
         elif is_praise(token) and (token.tag is Tag.ADJECTIVE or position < len(body) - 1):
             modifiers.append(Modifier([token], is_praise=True))
         elif token.tag is Tag.ADJECTIVE and not is_padding(token) and token is not body[-1]:
-            precedes_detail = position < last_marked and body[position + 1].tag is not Tag.NOUN and token.word not in _WHICH
+            precedes_detail = (
+                position < last_marked and body[position + 1].tag is not Tag.NOUN and token.word not in _WHICH
+            )
             if precedes_detail or (has_noun and _DESCRIPTIVE.fullmatch(token.word)):
                 modifiers.append(Modifier([token]))
     return modifiers
 
 
-_WHICH = frozenset("main primary secondary rear front rear-facing front-facing maximum minimum typical native original new".split())
+_WHICH = frozenset(
+    "main primary secondary rear front rear-facing front-facing maximum minimum typical native original new".split()
+)
 
 
 def _names_the_measure(body: list[Token], position: int) -> bool:

@@ -93,7 +93,9 @@ def _extends_body(phrase: Phrase, token: Token, rest: list[Token]) -> bool:
     if token.tag is Tag.DETERMINER:
         return token.word == "'s" or last.tag not in CONTENT
     if token.tag is Tag.ADVERB:
-        return last.tag is Tag.DETERMINER or (last.tag in (Tag.VALUE, Tag.ADJECTIVE) and bool(rest) and rest[0].tag is Tag.NOUN)
+        return last.tag is Tag.DETERMINER or (
+            last.tag in (Tag.VALUE, Tag.ADJECTIVE) and bool(rest) and rest[0].tag is Tag.NOUN
+        )
     return token.tag in CONTENT
 
 

@@ -36,7 +36,11 @@ class Topic:
     def part(self, noun: str) -> Referent:
         """One attribute of the topic, as a label or a table row names it."""
         whole = self._current
-        return replace(whole, wording=f"{whole.wording}'s {noun}", part=noun) if whole else Referent(f"The {noun}", part=noun)
+        return (
+            replace(whole, wording=f"{whole.wording}'s {noun}", part=noun)
+            if whole
+            else Referent(f"The {noun}", part=noun)
+        )
 
     def switch(self, name: str) -> None:
         if not self.is_short_for(name):
@@ -58,7 +62,11 @@ class Topic:
             self.switch(token.text)
         first = tokens[0].word if tokens else "it"
         is_pair = len(named) == 2 and any(token.tag is Tag.AND for token in tokens)
-        if (is_pair or first == "both" or first == "they" and not self.is_person) and self._previous and len(tokens) < 7:
+        if (
+            (is_pair or first == "both" or first == "they" and not self.is_person)
+            and self._previous
+            and len(tokens) < 7
+        ):
             return [self._previous, self.whole()]
         referent = self._referent(tokens, first, bool(named))
         if not referent.part and clause.predicate and clause.predicate[0].first_word in words.BE:
@@ -76,7 +84,9 @@ class Topic:
             return replace(whole, wording=written, part=part) if whole else Referent(written, part=part)
         if name := _as_name(tokens):
             if whole and whole.subject and (self._is_fixed or self.is_person) and not are_siblings(name, whole.subject):
-                return replace(whole, wording=written, part="" if set(name_words(name)) & set(name_words(whole.subject)) else part)
+                return replace(
+                    whole, wording=written, part="" if set(name_words(name)) & set(name_words(whole.subject)) else part
+                )
             if whole and whole.subject and not self.is_short_for(name):
                 return Referent(written, name, whole=written)  # another party, or a part with a name of its own
             self.switch(name)
@@ -85,14 +95,23 @@ class Topic:
             self._current = whole or Referent(written, whole=written)
             return Referent(written, part=part, whole=written)
         rest = spell(tokens[1:] if tokens[0].tag is Tag.DETERMINER else tokens)
-        rest = rest[:1].lower() + rest[1:] if rest.split() and rest.split()[0].istitle() and tokens[0].tag is not Tag.NAME and tokens[0].tag is not Tag.DETERMINER else rest
+        rest = (
+            rest[:1].lower() + rest[1:]
+            if rest.split()
+            and rest.split()[0].istitle()
+            and tokens[0].tag is not Tag.NAME
+            and tokens[0].tag is not Tag.DETERMINER
+            else rest
+        )
         if first in words.POSSESSIVES:
             return replace(self.part(rest), part=part)
         if self._stands_for_whole(tokens):
             return whole
         if whole.subject is None or self.is_person or (tokens[0].tag is Tag.DETERMINER and first != "the"):
             return replace(whole, wording=self.fill_pronouns(written), part=part)
-        return replace(whole, wording=f"{whole.wording} {rest}" if len(tokens) == 2 else f"{whole.wording}'s {rest}", part=part)
+        return replace(
+            whole, wording=f"{whole.wording} {rest}" if len(tokens) == 2 else f"{whole.wording}'s {rest}", part=part
+        )
 
     def _stands_for_whole(self, tokens: list[Token]) -> bool:
         noun = term(tokens[-1].word)
@@ -103,11 +122,17 @@ class Topic:
         """Name the topic at the first pronoun that stands for it."""
         if not self._current or set(name_words(text)) & set(name_words(self.subject or "")) - {"the", "of"}:
             return text
-        pattern = r"\b(?:he|she|him|his|her)\b|^(?:its?|they|their)\b" if self.is_person else r"\b(?:its?|he|she|his|her)\b|^the(?:y|ir)\b"
+        pattern = (
+            r"\b(?:he|she|him|his|her)\b|^(?:its?|they|their)\b"
+            if self.is_person
+            else r"\b(?:its?|he|she|his|her)\b|^the(?:y|ir)\b"
+        )
         if not (match := re.search(pattern, text, re.IGNORECASE)):
             return text
         word, following = match[0].lower(), text[match.end() :].split()[:1]
-        is_possessive = word in words.POSSESSIVES and not (word == "her" and (not following or following[0] in words.DETERMINERS | words.PREPOSITIONS | {"."}))
+        is_possessive = word in words.POSSESSIVES and not (
+            word == "her" and (not following or following[0] in words.DETERMINERS | words.PREPOSITIONS | {"."})
+        )
         name = self._current.wording if match.start() == 0 else re.sub("^The ", "the ", self._current.wording)
         return text[: match.start()] + name + ("'s" if is_possessive else "") + text[match.end() :]
 
@@ -122,9 +147,21 @@ def _as_name(tokens: list[Token]) -> str:
     """The name that a subject consists of: "Zenith Q5" in "The new Zenith Q5 kettle"."""
     content = [token for token in tokens if token.tag in CONTENT or token.tag is Tag.PREPOSITION]
     start = next((n for n, token in enumerate(content) if token.tag is not Tag.ADJECTIVE), 0)
-    end = next((n for n in range(start, len(content)) if content[n].tag is not Tag.NAME and not (n > start and content[n].text[0].isdigit())), len(content))
+    end = next(
+        (
+            n
+            for n in range(start, len(content))
+            if content[n].tag is not Tag.NAME and not (n > start and content[n].text[0].isdigit())
+        ),
+        len(content),
+    )
     name = " ".join(token.text for token in content[start:end])
     if not name or tokens[0].word in words.POSSESSIVES:
         return ""
     is_model = end - start > 1 or (looks_proper(name) and not name.isupper())
-    return name if (end == len(content) and (is_model or not name.isupper() or len(tokens) == 1)) or (is_model and any(c.isdigit() for c in name)) else ""
+    return (
+        name
+        if (end == len(content) and (is_model or not name.isupper() or len(tokens) == 1))
+        or (is_model and any(c.isdigit() for c in name))
+        else ""
+    )

@@ -90,7 +90,9 @@ def tag_sentence(text: str, start: int, end: int, mentions: Sequence[tuple[int, 
 
 
 def _tokenize(text: str, start: int, end: int, mentions: Sequence[tuple[int, int]]) -> list[Token]:
-    fixed = {first: Token(text[first:last], first, last, Tag.SUBJECT) for first, last in mentions if start <= first < end}
+    fixed = {
+        first: Token(text[first:last], first, last, Tag.SUBJECT) for first, last in mentions if start <= first < end
+    }
     for value in find_values(text[start:end]):
         first, last = start + value.start, start + value.end
         if value.dimension != CODE or text[first].isdigit() and not text[first - 1 : first].isalnum():
@@ -131,7 +133,9 @@ def _usual(token: Token, is_first: bool) -> Tag:
             if token.word in closed_class:
                 return tag
     tag = usual_tag(token.word)
-    if looks_proper(token.text) and not (is_first and token.word.endswith(("ing", "ed")) and can_be_verb(token.word[:-3])):
+    if looks_proper(token.text) and not (
+        is_first and token.word.endswith(("ing", "ed")) and can_be_verb(token.word[:-3])
+    ):
         return Tag.NAME
     if is_capital and not (is_first and (tag or is_common(token.word.split("-")[0]))):
         return Tag.NAME
@@ -163,7 +167,11 @@ def _in_context(token: Token, before: Token | None, after: list[Token], has_verb
     if token.tag in (Tag.NOUN, Tag.ADJECTIVE) and before and _is_verb(token, before, after, has_verb):
         return Tag.VERB
     if token.tag is Tag.NOUN and not before and token.word in words.HAVING | words.OTHER_VERBS:
-        return Tag.VERB if following and following.tag in (*NOMINAL, Tag.PREPOSITION) and following.word != "include" else token.tag
+        return (
+            Tag.VERB
+            if following and following.tag in (*NOMINAL, Tag.PREPOSITION) and following.word != "include"
+            else token.tag
+        )
     return token.tag
 
 
@@ -171,26 +179,43 @@ def _participle(token: Token, before: Token | None, after: Token | None, has_ver
     """A word in -ed or -ing is a verb, a participle that opens a phrase, or part of a noun phrase."""
     previous, following = (t.tag if t else None for t in (before, after))
     is_ing = token.word.endswith("ing")
-    if token.word in words.HAVING | words.LACKING and following in NOMINAL and previous is not Tag.DETERMINER and is_ing:
+    if (
+        token.word in words.HAVING | words.LACKING
+        and following in NOMINAL
+        and previous is not Tag.DETERMINER
+        and is_ing
+    ):
         return Tag.PARTICIPLE
     if previous in (Tag.AUXILIARY, Tag.NOT) and before:
-        is_owned = (before.word in ("has", "have", "no") and following is Tag.NOUN and usual_tag(token.word) != "VBD")
+        is_owned = before.word in ("has", "have", "no") and following is Tag.NOUN and usual_tag(token.word) != "VBD"
         return Tag.ADJECTIVE if is_owned else Tag.VERB
-    if previous in (Tag.DETERMINER, Tag.ADJECTIVE) and not (previous is Tag.ADJECTIVE and following is Tag.PREPOSITION and not is_ing):
+    if previous in (Tag.DETERMINER, Tag.ADJECTIVE) and not (
+        previous is Tag.ADJECTIVE and following is Tag.PREPOSITION and not is_ing
+    ):
         return Tag.NOUN if is_ing else Tag.ADJECTIVE
     if is_ing:
         takes_object = following in (Tag.DETERMINER, Tag.VALUE, Tag.NAME, Tag.PRONOUN, Tag.SUBJECT)
         if previous in (None, Tag.PREPOSITION, Tag.COMMA, Tag.AND, Tag.BREAK):
-            opens = takes_object or following in (Tag.PREPOSITION, Tag.ADJECTIVE) or (after and after.word.endswith("s"))
+            opens = (
+                takes_object or following in (Tag.PREPOSITION, Tag.ADJECTIVE) or (after and after.word.endswith("s"))
+            )
             return Tag.PARTICIPLE if opens and (previous is not Tag.AND or following is not Tag.NOUN) else Tag.NOUN
-        return Tag.PARTICIPLE if takes_object or (after and after.word == "at" and previous is Tag.NOUN and token.word != "recording") else Tag.NOUN
+        return (
+            Tag.PARTICIPLE
+            if takes_object or (after and after.word == "at" and previous is Tag.NOUN and token.word != "recording")
+            else Tag.NOUN
+        )
     if previous in (Tag.PRONOUN, Tag.RELATIVE):
         return Tag.VERB
     is_past = usual_tag(token.word) == "VBD"
     if previous in (*CONTENT, Tag.CLOSE) and not has_verb:
         is_modifier = previous is Tag.VALUE and following is Tag.NOUN or (not is_past and after and after.word == "by")
         return Tag.PARTICIPLE if is_modifier else Tag.VERB
-    if following in (Tag.NOUN, Tag.ADJECTIVE) and not is_past or (following is Tag.NOUN and previous in (Tag.VALUE, Tag.VERB, Tag.PREPOSITION)):
+    if (
+        following in (Tag.NOUN, Tag.ADJECTIVE)
+        and not is_past
+        or (following is Tag.NOUN and previous in (Tag.VALUE, Tag.VERB, Tag.PREPOSITION))
+    ):
         return Tag.ADJECTIVE
     if previous is Tag.AND and has_verb or previous is Tag.COMMA and (is_past or not has_verb and following in NOMINAL):
         return Tag.VERB
@@ -207,18 +232,50 @@ def _is_verb(token: Token, before: Token, after: list[Token], has_verb: bool) ->
     if before.tag is Tag.AUXILIARY or before.word in ("not", "cannot", "never"):
         return before.word not in words.BE | {"has", "have", "had"} and not (before.word == "not" and tag == "JJ")
     if before.word == "to":
-        return tag in ("VB", "VBP") or following in (Tag.DETERMINER, Tag.VALUE, Tag.NAME) or (following is Tag.NOUN and tag == "NN")
+        return (
+            tag in ("VB", "VBP")
+            or following in (Tag.DETERMINER, Tag.VALUE, Tag.NAME)
+            or (following is Tag.NOUN and tag == "NN")
+        )
     if before.tag in (Tag.PRONOUN, Tag.RELATIVE):
         return before.word not in ("him", "them", "us", "whose")
     is_sure = tag in ("VBZ", "VBP", "VB")
     takes_object = following in (Tag.DETERMINER, Tag.VALUE, Tag.NAME, Tag.NOT, Tag.SUBJECT)
     if before.tag in (Tag.AND, Tag.COMMA):
-        is_plural_noun = following in (None, Tag.COMMA, Tag.AND, Tag.AUXILIARY) or after[0].word in ("of", "including", "like", "include")
-        return (word.endswith("s") or not has_verb and is_sure) and (is_sure or takes_object or is_listed) and not is_plural_noun
-    if before.tag not in (*CONTENT, Tag.CLOSE) or following in (Tag.AUXILIARY,) or (after and after[0].word in ("include", "of")):
+        is_plural_noun = following in (None, Tag.COMMA, Tag.AND, Tag.AUXILIARY) or after[0].word in (
+            "of",
+            "including",
+            "like",
+            "include",
+        )
+        return (
+            (word.endswith("s") or not has_verb and is_sure)
+            and (is_sure or takes_object or is_listed)
+            and not is_plural_noun
+        )
+    if (
+        before.tag not in (*CONTENT, Tag.CLOSE)
+        or following in (Tag.AUXILIARY,)
+        or (after and after[0].word in ("include", "of"))
+    ):
         return False
     if has_verb:
         return tag == "VBZ" and is_listed and takes_object
     agrees = word.endswith("s") or before.word.endswith("s") or before.tag is Tag.SUBJECT and is_sure
-    next_is_verb = bool(after) and (usual_tag(after[0].word) in ("VBZ", "VBP") or after[0].word in words.HAVING and after[0].word.endswith("s"))
-    return agrees and not next_is_verb and (is_sure or is_listed or takes_object or before.tag is Tag.SUBJECT or following is Tag.PREPOSITION and before.tag is not Tag.ADJECTIVE and word.endswith("s") and not before.value)
+    next_is_verb = bool(after) and (
+        usual_tag(after[0].word) in ("VBZ", "VBP") or after[0].word in words.HAVING and after[0].word.endswith("s")
+    )
+    return (
+        agrees
+        and not next_is_verb
+        and (
+            is_sure
+            or is_listed
+            or takes_object
+            or before.tag is Tag.SUBJECT
+            or following is Tag.PREPOSITION
+            and before.tag is not Tag.ADJECTIVE
+            and word.endswith("s")
+            and not before.value
+        )
+    )

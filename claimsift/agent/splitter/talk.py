@@ -49,7 +49,11 @@ def is_other_script(sentence: str) -> bool:
 def restate_question(question: str, answer: str) -> str | None:
     """Join a question and its short answer into a statement: "What is it made of?", "Steel" → "It is made of steel"."""
     answer, question = answer.rstrip(".! "), question.strip()[:300]
-    answer = answer.lower() if answer.istitle() and usual_tag(answer.lower()) and usual_tag(answer.lower()) != "NNP" else answer
+    answer = (
+        answer.lower()
+        if answer.istitle() and usual_tag(answer.lower()) and usual_tag(answer.lower()) != "NNP"
+        else answer
+    )
     reply = re.fullmatch(r"(?i)(yes|no)", answer)
     if not (match := _QUESTION.fullmatch(question)):
         asked = re.fullmatch(r"(?i)(?:who|what|which \w+) ([^?]+)\??", question)
@@ -57,12 +61,18 @@ def restate_question(question: str, answer: str) -> str | None:
     verb, asks, about = match["verb"].lower(), (match["asks"] or "").lower(), match["about"] or ""
     subject, predicate = _split_subject(match["rest"].split(), verb, is_polar=not asks)
     if verb in ("does", "do") and predicate and not (reply and reply[1].lower() == "no"):
-        third_person = "has" if predicate[0] == "have" else predicate[0] + ("es" if predicate[0].endswith(("s", "h", "o")) else "s")
+        third_person = (
+            "has"
+            if predicate[0] == "have"
+            else predicate[0] + ("es" if predicate[0].endswith(("s", "h", "o")) else "s")
+        )
         verb, predicate = third_person if verb == "does" else predicate[0], predicate[1:]
     if reply:
         parts = [*subject, verb, "not" if reply[1].lower() == "no" else "", *predicate]
     else:
-        needs_in = asks in ("where", "when") and answer.split()[0] not in ("in", "on", "at") and predicate[-1:] != ["from"]
+        needs_in = (
+            asks in ("where", "when") and answer.split()[0] not in ("in", "on", "at") and predicate[-1:] != ["from"]
+        )
         measure = asks.removeprefix("how ") if asks.startswith("how ") and asks[4:] not in ("much", "many") else ""
         measure = "" if measure == "long" and verb not in ("is", "are", "was") else measure
         counted = about if asks == "how many" and about.strip() not in answer else ""
@@ -75,10 +85,18 @@ def _split_subject(words: list[str], verb: str, is_polar: bool) -> tuple[list[st
     is_be = verb in ("is", "are", "was", "were")
     for position in range(1, len(words)):
         word = words[position]
-        if words[position - 1].lower() in ("the", "a", "an") or words[position - 1].endswith("'s") or not word.islower():
+        if (
+            words[position - 1].lower() in ("the", "a", "an")
+            or words[position - 1].endswith("'s")
+            or not word.islower()
+        ):
             continue
         is_last = position == len(words) - 1
-        if usual_tag(word) in ("VBN", "VBD") if is_be else usual_tag(word) in ("VB", "VBP") or (is_last or is_polar) and can_be_verb(word):
+        if (
+            usual_tag(word) in ("VBN", "VBD")
+            if is_be
+            else usual_tag(word) in ("VB", "VBP") or (is_last or is_polar) and can_be_verb(word)
+        ):
             return words[:position], words[position:]
     cut = len(words) - 1 if is_polar else len(words)
     return words[:cut], words[cut:]

@@ -7,7 +7,9 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-DETERMINERS = _words("a an the this these those each every any some several many various numerous another all both either")
+DETERMINERS = _words(
+    "a an the this these those each every any some several many various numerous another all both either"
+)
 POSSESSIVES = _words("its his her their our your my")
 PRONOUNS = _words("it he she they we you i there him them us")
 CONJUNCTIONS = _words("and or but nor plus & yet")
@@ -72,7 +74,9 @@ PRAISE = term_set(
     sufficient adequate modest delicious irresistible trendy modern basic essential user-friendly"""
 ) - term_set("friendly must have user budget cutting capable solid smart packed choice experience treat basic")
 PRAISE_COMPOUNDS = _words("budget-friendly user-friendly must-have feature-packed feature-rich cutting-edge top-notch")
-PRAISE_COMPOUNDS |= _words("high-quality long-lasting eye-catching state-of-the-art world-class best-in-class mid-range")
+PRAISE_COMPOUNDS |= _words(
+    "high-quality long-lasting eye-catching state-of-the-art world-class best-in-class mid-range"
+)
 PRAISE_NOUNS = term_set("choice experience treat buy pick companion looks needs those users anyone")
 
 # Nouns that stand for the subject itself, or that add nothing to a detail.

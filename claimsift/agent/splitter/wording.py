@@ -38,14 +38,23 @@ def spell(tokens: Iterable[Token]) -> str:
 
 
 def _content(tokens: Iterable[Token]) -> str:
-    return " ".join(token.text for token in tokens if not is_padding(token) and token.tag is not Tag.SUBJECT or token.tag in (Tag.VERB, Tag.PARTICIPLE) and not is_padding(token))
+    return " ".join(
+        token.text
+        for token in tokens
+        if not is_padding(token)
+        and token.tag is not Tag.SUBJECT
+        or token.tag in (Tag.VERB, Tag.PARTICIPLE)
+        and not is_padding(token)
+    )
 
 
 class _Writer:
     def __init__(self, clause: Clause, referent: Referent) -> None:
         self.clause, self.referent = clause, referent
         self.condition = [token for phrase in clause.conditions for token in phrase.tokens]
-        self.condition = self.condition[1:] if self.condition[:1] and self.condition[0].tag is Tag.COMMA else self.condition
+        self.condition = (
+            self.condition[1:] if self.condition[:1] and self.condition[0].tag is Tag.COMMA else self.condition
+        )
         self.setting = [p for p in clause.fronted if self._sets_scene(p)]
         for phrase in clause.fronted:
             if not phrase.parent and clause.predicate and phrase.lead and self._hangs_on_verb(phrase):
@@ -60,7 +69,9 @@ class _Writer:
         """Whether a phrase such as "For photos," only says what the rest is about."""
         is_introduction = phrase.holds(Tag.SUBJECT) and not phrase.holds(Tag.VALUE)
         is_topic = bool(self.clause.predicate) and phrase.first_word in words.PREPOSITIONS - {"with"} | {"regarding"}
-        return is_introduction or (is_topic and phrase.is_plain and len(_content(phrase.body).split()) < 2 and not phrase.is_verbal)
+        return is_introduction or (
+            is_topic and phrase.is_plain and len(_content(phrase.body).split()) < 2 and not phrase.is_verbal
+        )
 
     def subject_claims(self, phrase: Phrase) -> Iterator[Claim]:
         """The values in a subject such as "Its 6,600 mAh battery"."""
@@ -131,7 +142,12 @@ class _Writer:
         if any(term(token.word) in words.PRAISE_NOUNS for token in nouns) and not self.referent.is_person:
             return True
         is_purpose = phrase.first_word in ("for", "to") or self._is_classifying(phrase)
-        if phrase.parent and phrase.parent.is_plain and not phrase.is_finite and phrase.first_word in ("for", "to", "in"):
+        if (
+            phrase.parent
+            and phrase.parent.is_plain
+            and not phrase.is_finite
+            and phrase.first_word in ("for", "to", "in")
+        ):
             return bool(praise) or any(map(is_praise, phrase.parent.tokens)) and not self.referent.is_person
         return bool(praise) and (is_purpose or len(nouns) < 2 or phrase.leads_with(Tag.PARTICIPLE))
 
@@ -150,7 +166,9 @@ class _Writer:
         verbs = [token.word for token in phrase.lead if token.tag is not Tag.ADVERB]
         is_apposition = not phrase.lead and not phrase.in_brackets and (bool(self.clause.subject) or bool(self.setting))
         is_apposition = is_apposition and (not phrase.parent or phrase.parent in self.setting)
-        return phrase.holds(Tag.DETERMINER) and (is_apposition or not phrase.parent and bool(verbs) and set(verbs) <= words.BE)
+        return phrase.holds(Tag.DETERMINER) and (
+            is_apposition or not phrase.parent and bool(verbs) and set(verbs) <= words.BE
+        )
 
     def _detail(self, phrase: Phrase, tokens: list[Token], attribute: list[Token]) -> Detail:
         own = [t for t in phrase.lead if t not in tokens] + attribute
@@ -184,7 +202,11 @@ class _Writer:
             if phrase.first_word in ("including", "like") and all(map(is_padding, parent.body)):
                 return self._predicate(parent, body)
             stem = self._predicate(parent, _short(parent) + parent.tail)
-            if all(token.tag is Tag.VALUE for token in parent.body) and parent.lead[-1:] and parent.lead[-1].word in ("on", "in"):
+            if (
+                all(token.tag is Tag.VALUE for token in parent.body)
+                and parent.lead[-1:]
+                and parent.lead[-1].word in ("on", "in")
+            ):
                 stem = self._predicate(parent, []).removesuffix(f" {parent.lead[-1].text} ")  # "born on…" + "in Oslo"
             return f"{stem} {_lowered(lead)} {noun_phrase}"
         return f"{self._as_main_verb(phrase, lead)} {noun_phrase}"
@@ -192,7 +214,9 @@ class _Writer:
     def _skips_to_subject(self, phrase: Phrase, parent: Phrase) -> bool:
         """ "is a phone with a camera" is said more simply as "has a camera"."""
         describes = phrase.leads_with(Tag.RELATIVE) or phrase.first_word in words.HAVING - {"including"} | {"with"}
-        return self._is_classifying(parent) and (describes or phrase.is_verbal and phrase.lead[0].tag is not Tag.PREPOSITION)
+        return self._is_classifying(parent) and (
+            describes or phrase.is_verbal and phrase.lead[0].tag is not Tag.PREPOSITION
+        )
 
     def _as_main_verb(self, phrase: Phrase, lead: list[Token]) -> str:
         lead = [token for token in lead if token.tag is not Tag.RELATIVE]
@@ -205,7 +229,11 @@ class _Writer:
             return ("has " if is_noun and not is_label else "is ") + _lowered(lead)
         if first.tag in (Tag.VERB, Tag.AUXILIARY) or phrase.is_finite:
             return _lowered(lead)
-        if first.word in ("with", "besides") or first.word in words.HAVING and not first.word.endswith(("red", "led", "en")):
+        if (
+            first.word in ("with", "besides")
+            or first.word in words.HAVING
+            and not first.word.endswith(("red", "led", "en"))
+        ):
             return "has " + _lowered([token for token in lead[1:] if token.word not in ("with", "by")])
         if first.word in ("paired", "coupled"):
             return "has"
@@ -216,7 +244,9 @@ class _Writer:
 
     def _claim(self, text: str, tokens: list[Token], detail: Detail | None) -> Claim:
         text = " ".join(text.split())
-        text = re.sub(r"\b([Aa])n? (?=(\w+))", lambda m: f"{m[1]}{'n' if _takes_an(m[2]) else ''} " if m[1] == "a" else m[0], text)
+        text = re.sub(
+            r"\b([Aa])n? (?=(\w+))", lambda m: f"{m[1]}{'n' if _takes_an(m[2]) else ''} " if m[1] == "a" else m[0], text
+        )
         return Claim(
             text=text[:1].upper() + text[1:] + "." if text.split()[0].islower() else text + ".",
             span=(min(t.start for t in tokens), max(t.end for t in tokens)),

@@ -1,0 +1,3 @@
+from claimsift.cli import main
+
+main()

@@ -1,0 +1,99 @@
+"""The judge of claims: values in code first, then the model on a row or on prose."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from claimsift.checker.probes import Probe, probes_for, weigh
+from claimsift.checker.prose import ProseJudge
+from claimsift.checker.prose_guard import earned, for_prose
+from claimsift.checker.values.comparer import Comparer
+from claimsift.checker.values.outcome import Outcome, undecided
+from claimsift.documents import Passage
+from claimsift.errors import describe
+from claimsift.models.encoder import Encoder
+from claimsift.protocols import Checker, Score
+from claimsift.records import Claim, Detail, Evidence, Finding
+from claimsift.settings import Settings
+
+_BEST = 3  # if there is prose among this many best passages, the model reads prose
+
+
+@dataclass
+class Case:
+    """A claim before the judge. A claim that the built-in splitter did not write may have several details, or none."""
+
+    claim: Claim
+    details: list[Detail]
+    passages: Sequence[Passage]
+    finding: Finding | None = None
+    usage: Counter[str] = field(default_factory=Counter)
+    notes: list[str] = field(default_factory=list)
+
+
+class Judge:
+    def __init__(self, checker: Checker, encoder: Encoder, settings: Settings) -> None:
+        self._checker, self._settings = checker, settings
+        self._comparer = Comparer(encoder)
+        self._prose = ProseJudge(checker, settings)
+
+    def decide(self, cases: Sequence[Case]) -> None:
+        """Give every case its finding."""
+        compared = iter(self._comparer.compare([(detail, case.passages) for case in cases for detail in case.details]))
+        probing: list[tuple[Case, list[Probe]]] = []
+        for case in cases:
+            outcomes = [next(compared) for _ in case.details]
+            case.finding = _fuse(outcomes)
+            if case.finding is None and len(outcomes) == 1 and (outcomes[0].leads or not _has_prose(case)):
+                likeness = self._comparer.likeness
+                probing.append(
+                    (case, probes_for(case.claim, case.details[0], outcomes[0].leads, case.passages, likeness))
+                )
+        self._probe([(case, probes) for case, probes in probing if probes])
+        self._read([c for c in cases if c.finding is None and (_has_prose(c) or len(c.details) != 1)])
+        for case in cases:
+            if case.finding is None:
+                case.finding = undecided("source_silent", "The closest passages neither confirm nor contradict it.")
+                case.finding.evidence = [Evidence.quoting(passage, "neutral") for passage in case.passages[:1]]
+
+    def _probe(self, probing: list[tuple[Case, list[Probe]]]) -> None:
+        pairs = list(dict.fromkeys(probe.pair for _, probes in probing for probe in probes))
+        scores = dict(zip(pairs, self._ask(pairs), strict=True))
+        for case, probes in probing:
+            own = [scores[probe.pair] for probe in probes]
+            case.finding = weigh(probes, own, case.details[0], self._settings)
+            for probe, score in zip(probes, own, strict=True):
+                case.usage.update(score.usage)
+                case.notes += filter(None, [score.note])
+                scores[probe.pair] = score.model_copy(update={"usage": {}})  # asked twice, paid once
+
+    def _ask(self, pairs: list[tuple[str, str]]) -> list[Score]:
+        """A batch that fails is asked pair by pair, so that one bad claim spoils no other."""
+        try:
+            return self._checker.check(pairs) if pairs else []
+        except Exception as error:
+            return [Score(error=describe(error))] if len(pairs) == 1 else [self._ask([pair])[0] for pair in pairs]
+
+    def _read(self, cases: list[Case]) -> None:
+        asked = [for_prose(case.claim.statement, case.details, case.passages) for case in cases]
+        readable = [(case, one) for case, one in zip(cases, asked, strict=True) if one is not None]
+        for (case, _), finding in zip(readable, self._prose.judge([one for _, one in readable]), strict=True):
+            case.usage.update(finding.usage)
+            case.notes += finding.notes
+            case.finding = earned(finding, case.claim, case.details)
+
+
+def _has_prose(case: Case) -> bool:
+    return any(not (passage.tabular or passage.label) or len(passage.text) > 200 for passage in case.passages[:_BEST])
+
+
+def _fuse(outcomes: list[Outcome]) -> Finding | None:
+    """One wrong detail refutes a claim, and only all of them together support it."""
+    findings = [outcome.finding for outcome in outcomes if outcome.finding]
+    for verdict in ("refuted", "no_evidence"):
+        if found := next((finding for finding in findings if finding.verdict == verdict), None):
+            return found
+    if not findings or len(findings) < len(outcomes):
+        return None
+    evidence = {(e.source, e.location, e.quote): e for finding in findings for e in finding.evidence}
+    return findings[0].model_copy(update={"evidence": list(evidence.values())})

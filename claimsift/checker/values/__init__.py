@@ -1,0 +1,1 @@
+"""Comparing a claim's detail with rows and sentences in code, before any model reads them."""

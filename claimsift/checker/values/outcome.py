@@ -1,0 +1,64 @@
+"""What comparing a detail with its passages comes to."""
+
+from dataclasses import dataclass, field
+
+from claimsift.documents import Passage
+from claimsift.records import Evidence, Finding
+
+
+@dataclass(frozen=True)
+class Lead:
+    """A passage that may settle a claim, if the model agrees that it is about the same attribute."""
+
+    passage: Passage
+    value: str  # the source's wording of the value
+    agrees: bool
+
+
+@dataclass
+class Outcome:
+    finding: Finding | None = None
+    leads: list[Lead] = field(default_factory=list)
+
+
+def supported(passage: Passage, reason: str, explanation: str) -> Finding:
+    return Finding(
+        verdict="supported",
+        reason=reason,
+        decided_by="values",
+        support=1.0,
+        contradiction=0.0,
+        explanation=explanation,
+        evidence=[Evidence.quoting(passage, "supports")],
+    )
+
+
+def refuted(passage: Passage, reason: str, said: str, actual: str, correction: str | None = None) -> Finding:
+    return Finding(
+        verdict="refuted",
+        reason=reason,
+        decided_by="values",
+        support=0.0,
+        contradiction=1.0,
+        explanation=f"The answer says {said}; the source says {actual}.",
+        correction=correction,
+        evidence=[Evidence.quoting(passage, "refutes")],
+    )
+
+
+def undecided(reason: str, explanation: str, decided_by: str = "values") -> Finding:
+    return Finding(
+        verdict="no_evidence",
+        reason=reason,
+        decided_by=decided_by,
+        support=0.0,
+        contradiction=0.0,
+        explanation=explanation,
+    )
+
+
+def conflict(supporting: Evidence, refuting: Evidence) -> Finding:
+    explanation = f"The sources disagree: one says “{supporting.quote}” and another “{refuting.quote}”."
+    finding = undecided("sources_conflict", explanation, decided_by="sources")
+    finding.evidence = [supporting, refuting]
+    return finding

@@ -1,0 +1,88 @@
+"""The options that commands share. Every setting is a flag, generated from `Settings`."""
+
+import functools
+import inspect
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, get_origin
+
+import typer
+
+from claimsift.plain import one_line
+from claimsift.settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    from claimsift.agent.verifier import Verifier
+
+IndexFolder = Annotated[Path | None, typer.Option("--index", metavar="DIR", envvar="CLAIMSIFT_INDEX", help="An index.")]
+Docs = Annotated[list[str] | None, typer.Option(metavar="PATH", help="Documents to index unseen. May be repeated.")]
+
+# The first setting of each panel of the help.
+_PANELS = {
+    "checker": "Judging",
+    "checker_url": "LLM judges and steps",
+    "web": "Web search",
+    "only": "What to check",
+    "fail_on": "The gate",
+    "cache_dir": "Caches",
+}
+
+
+def with_settings(*, without: tuple[str, ...] = ()) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command a flag for each setting, except those in the panels `without`. It receives them as `settings`."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        own = [p for p in inspect.signature(command).parameters.values() if p.name != "settings"]
+        flags = [flag for panel, flag in _flags() if panel not in without]
+
+        @functools.wraps(command)
+        def run(**arguments: Any) -> None:
+            given = {flag.name: arguments.pop(flag.name) for flag in flags}
+            given = {
+                name: ",".join(value) or None if isinstance(value, list) else value for name, value in given.items()
+            }
+            command(**arguments, settings=load_settings(**given))
+
+        run.__signature__ = inspect.Signature(own + flags)  # type: ignore[attr-defined]
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in own + flags}
+        return run
+
+    return decorate
+
+
+def _flags() -> Iterator[tuple[str, inspect.Parameter]]:
+    panel = ""
+    for name, field in Settings.model_fields.items():
+        panel = _PANELS.get(name, panel)
+        spelled = "--" + name.replace("_", "-")
+        kind: Any = list[str] if get_origin(field.annotation) is list else bool if field.annotation is bool else str
+        has_default = kind is str and field.default is not None and field.default_factory is None
+        option = typer.Option(
+            f"{spelled}/--no-{spelled[2:]}" if field.default is True else spelled,
+            help=field.description,
+            metavar=None if kind is bool else "N" if isinstance(field.default, int | float) else "TEXT",
+            show_default=str(field.default) if has_default else False,
+            rich_help_panel=panel,
+        )
+        annotation = Annotated[kind | None, option]
+        yield panel, inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+
+
+@contextmanager
+def open_verifier(index: Path | None, docs: list[str] | None, settings: Settings) -> Iterator["Verifier"]:
+    """A verifier on `--index` or `--docs`. Documents that cannot be read are warned of."""
+    from claimsift.agent.verifier import Verifier
+    from claimsift.cli.index import show_progress
+    from claimsift.indexing.index import Index, index_for
+
+    with ExitStack() as stack:
+        opened: Index | None = None
+        if docs:
+            with show_progress() as progress:
+                opened = built = stack.enter_context(index_for(docs, settings, progress))
+            for problem in built.problems:
+                typer.echo(f"Warning: {one_line(problem)}", err=True)
+        elif index:
+            opened = stack.enter_context(Index(index, settings=settings, create=False))
+        yield Verifier(opened, settings=settings)

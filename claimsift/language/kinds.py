@@ -1,0 +1,51 @@
+"""Words that exclude each other in any field: colours, materials, positions and opposites."""
+
+from collections.abc import Iterable
+
+from claimsift.language.words import term, term_set
+
+COLOURS = term_set(
+    "black white gray silver gold red blue green yellow orange purple violet pink brown beige bronze navy teal"
+)
+MATERIALS = term_set(
+    "steel aluminum plastic titanium glass ceramic wood leather rubber silicone copper brass bronze iron cotton wool "
+    "polyester nylon silk linen magnesium polycarbonate"
+)
+_KINDS = (
+    COLOURS,
+    MATERIALS,
+    term_set("front rear side top bottom under"),
+    term_set("nano micro mini full"),
+    term_set("monday tuesday wednesday thursday friday saturday sunday"),
+    term_set("hourly day week month quarterly year"),
+    term_set("indoor outdoor"),
+    term_set("glossy matte"),
+    term_set("manual automatic"),
+    term_set("analog digital"),
+    term_set("monochrome color"),
+    term_set("dedicated shared hybrid"),
+    term_set("internal external"),
+    term_set("wired wireless"),
+    term_set("open closed"),
+    term_set("public private"),
+    term_set("left right"),
+)
+# Qualifiers that make two attributes of one name differ: a front brake is not a rear brake.
+_OPPOSITES = [
+    term_set(words)
+    for words in (
+        "front rear|main secondary|input output|inlet outlet|wired wireless|min max|net gross|internal external|"
+        "indoor outdoor|adult child|left right|upper lower|height width depth|upload download|read write|idle active"
+    ).split("|")
+]
+
+
+def rivals(word: str) -> frozenset[str]:
+    """The terms that a thing cannot be if it is `word`."""
+    own = term(word)
+    return frozenset().union(*(kind for kind in _KINDS if own in kind)) - {own}
+
+
+def contrasts(first: Iterable[str], second: Iterable[str]) -> bool:
+    ours, theirs = set(map(term, first)), set(map(term, second))
+    return any(ours & pair and theirs & pair and not ours & theirs & pair for pair in _OPPOSITES)

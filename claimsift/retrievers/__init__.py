@@ -1,0 +1,1 @@
+"""Where evidence comes from: the index, a row's own context, the web, or a user's retriever."""
