@@ -83,6 +83,8 @@ class Downloader:
         unpacker = zlib.decompressobj(wbits=47)
         for chunk in response.iter_raw():
             yield b"" if unpacker.eof else unpacker.decompress(chunk, self._max_bytes + 1)
+        if not unpacker.eof:
+            raise zlib.error("the reply was cut short")
 
 
 def _retry_after(reply: Reply) -> float:

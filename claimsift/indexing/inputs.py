@@ -13,6 +13,7 @@ from pydantic import ValidationError
 
 from claimsift.errors import InputError
 from claimsift.indexing.readers.catalogue import key_of
+from claimsift.indexing.readers.tables import TOTALS, is_unit
 from claimsift.indexing.tabular import Record, read_records
 from claimsift.records import Row
 
@@ -63,7 +64,8 @@ def read_rows(
         if len(seen) == _LOOK_AHEAD:
             break
     _check_columns(seen, given, "standard input" if str(path) == "-" else str(path))
-    return (_row(record, given) for record in chain(seen, records))
+    rows = (_row(record, given) for record in chain(seen, records))
+    return (row for number, row in enumerate(rows) if not _is_totals_or_units(row, is_first=number == 0))
 
 
 def _unpacked(record: Record, given: dict[str, str]) -> Iterator[Record]:
@@ -160,6 +162,16 @@ def _row(record: Record, given: dict[str, str]) -> Row:
                 f"{record.place}: {columns[str(detail['loc'][0])]!r} cannot be used ({detail['msg']}). Correct it."
             )
     return Row(answer="", id=identity, metadata=metadata, error=problem)
+
+
+def _is_totals_or_units(row: Row, *, is_first: bool) -> bool:
+    """A spreadsheet's row of totals, or of units below its header. Any other row with an empty answer is kept."""
+    if row.answer or row.error:
+        return False
+    if row.id or row.subject:
+        return key_of(str(row.id or row.subject)) in TOTALS
+    cells = [str(value) for value in row.metadata.values() if value]
+    return is_first and not (row.question or row.claims) and bool(cells) and all(map(is_unit, cells))
 
 
 def _cell(role: str, value: Any) -> Any:

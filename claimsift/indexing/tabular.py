@@ -85,8 +85,8 @@ def _text_records(stream: IO[str], name: str, suffix: str, expected: set[str], t
     rest = cells.bounded_lines(stream)
     remainder = next(rest, "")
     first = None if remainder is None else letter + remainder
-    blank = ["\n"] * head.count("\n")
-    lines: Lines = chain(blank, [first], rest)
+    top = [first] if named_json or letter == "{" else [first, *islice(rest, 5)]
+    lines: Lines = chain(["\n"] * head.count("\n"), top, rest)
     opening = "".join((first or "{").split())[:2]
     if named_json or suffix not in _TABLES and opening in ("{", '{"', "[", "[{", '["'):
         whole = opening[0] == "[" and suffix not in (".jsonl", ".ndjson") or opening in ("{", "[", "[{")
@@ -94,7 +94,7 @@ def _text_records(stream: IO[str], name: str, suffix: str, expected: set[str], t
             yield from _json_records(_joined(lines), name, text_field)
         else:
             yield from _line_records(lines, name, text_field)
-    elif suffix in _TABLES or not text_field or _names_columns(first or "", expected):
+    elif suffix in _TABLES or not text_field or any(_names_columns(line or "", expected) for line in top):
         delimiter, rows = cells.delimited_rows(lines)
         yield from _table_records(rows, f"{name}, line", expected, delimiter)
     elif suffix in _TEXTS or not suffix:
@@ -104,9 +104,11 @@ def _text_records(stream: IO[str], name: str, suffix: str, expected: set[str], t
 
 
 def _names_columns(line: str, expected: set[str]) -> bool:
+    """Whether this is a table's header, as against a line of prose."""
     for delimiter in ",;\t":
         names = line.split(delimiter)
-        if all(len(name.split()) <= 4 for name in names) and expected.intersection(map(key_of, names[:500])):
+        short = all(len(name.split()) <= 4 for name in names) and not line.rstrip().endswith((".", ":", "!", "?"))
+        if short and (len(names) > 1 or line == "answer\n") and expected.intersection(map(key_of, names[:500])):
             return True
     return False
 
@@ -199,7 +201,7 @@ def _known(row: Cells, expected: set[str]) -> int:
 
 
 def _table_records(rows: Iterator[Cells], prefix: str, expected: set[str], delimiter: str) -> Iterator[Record]:
-    rows = (row for row in rows if row.error or any(text.strip("\x1a \t") for text in row.texts))
+    rows = (row for row in rows if row.error or any(text.strip("\x1a` \t") for text in row.texts))
     top = list(islice(rows, _HEADER_WITHIN))
     if not top:
         return

@@ -1,6 +1,8 @@
 """Readers, one module a format. Each turns a file's bytes into documents of labelled blocks."""
 
+import ast
 import re
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from importlib import import_module
@@ -43,7 +45,10 @@ def read_documents(data: bytes, name: str) -> Iterator[Document]:
                 document.title = document.title or path.stem
                 yield document
         if not found:
-            raise InputError("it holds no text to index. If it is a page that a script fills, save it from a browser.")
+            remedy = (
+                "If a script fills the page, save it from a browser" if "htm" in path.suffix.lower() else "Fill it in"
+            )
+            raise InputError(f"it holds no text or values to index. {remedy}, or remove it.")
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     except RecursionError:
@@ -88,6 +93,8 @@ def _read_markup(text: str) -> Iterable[Document]:
     if start in ("{", "["):
         with suppress(InputError):
             return list(json.read_string(text))
+        with suppress(ValueError, SyntaxError, TypeError, MemoryError), warnings.catch_warnings(action="ignore"):
+            return list(json.value_documents(ast.literal_eval(text.strip())))  # as Python prints a dict
     if start == "<" and _HTML.search(text):
         return html.read_string(text)
     return markdown.read_string(text) if _MARKDOWN.search(text) or _HTML.search(text) else []

@@ -26,7 +26,9 @@ CODE_KEYS = (
 BRAND_KEYS = "brand brandname manufacturer make maker vendor".split()
 _TEXT_KEYS = set("text content pagecontent body bodyhtml passage article markdown".split())
 _URL_KEYS = set("url link canonicalurl canonical producturl sourceurl permalink pageurl".split())
-_OWN_GROUPS = set("general product basic basics info information overview metadata meta identification data".split())
+_OWN_GROUPS = set(
+    "general product details main item basic basics info information overview metadata meta identification data".split()
+)
 _ELSEWHERE = re.compile(
     r"^(related|similar|recommend|crosssell|upsell|alsobought|alsoviewed|competitor|alternatives)"
     r"|^(customer|user)?reviews?$|^(images?|thumbnails?|photos?|embeddings?|vector)$"

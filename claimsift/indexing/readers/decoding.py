@@ -19,7 +19,7 @@ def open_text(file: Any) -> IO[str]:
     start = file.peek(1024)[:1024]
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return io.TextIOWrapper(file, "utf-16", "replace")
-    if b"\0" in start:
+    if start.count(b"\0") > 1 + len(start) // 500:
         raise InputError("it is not text, or is UTF-16 with no byte order mark. Save it as UTF-8.")
     return io.TextIOWrapper(file, "utf-8-sig", "claimsift.windows-1252")
 

@@ -13,7 +13,7 @@ _CHARSET = re.compile(rb"<meta[^>]{0,200}charset=[\"']?([\w-]{3,20})", re.IGNORE
 
 def read(data: bytes) -> list[Document]:
     # A page that declares a Western encoding has often been saved again in another, so only the others are believed.
-    if declared := _CHARSET.search(data[:4096]):
+    if not data.startswith(codecs.BOM_UTF8) and (declared := _CHARSET.search(data[:4096])):
         with suppress(LookupError, UnicodeError):
             encoding = codecs.lookup(declared[1].decode()).name
             if not encoding.startswith(("utf", "ascii", "cp1252")) and encoding != "iso8859-1":
@@ -31,6 +31,7 @@ def read_string(markup: str) -> list[Document]:
     html_clutter.remove_clutter(root, heading)
     documents = outline.documents(html_tree.layout(root), page)
     page.blocks = list(dict.fromkeys(page.blocks))  # pages repeat themselves for wide and narrow screens
-    shown = {(block.label.lower(), block.text) for block in page.blocks}
+    shown = {(label, block.text) for block in page.blocks for label in (block.label.lower(), "")}
+    shown.update(("", heading) for block in page.blocks for heading in block.headings)
     page.blocks += [block for block in structured if (block.label.lower(), block.text) not in shown]
     return documents

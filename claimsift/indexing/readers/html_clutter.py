@@ -1,6 +1,7 @@
 """Remove what is not the page's own word on its subject: navigation, banners, reviews and other products."""
 
 import re
+from itertools import islice
 from typing import Any
 
 from claimsift.indexing.readers.wording import FOOTNOTE_MARK, raised
@@ -21,6 +22,8 @@ _UNSEEN_NAME = re.compile(r"visually-?hidden|sr-only|screen-?reader")
 _YES_OR_NO = re.compile(
     r"yes|no|(?:not |un)?(?:included|available|supported|applicable)|check(?:ed|mark)?|tick|cross", re.I
 )
+_FOR_SALE = re.compile(r"\b(?:add to (?:cart|bag|basket)|buy|shop now|view (?:details|product)|quick view)\b", re.I)
+_LONGEST_CARD = 1200  # characters
 _CELL_ROLES = {"cell", "gridcell"}
 
 
@@ -46,10 +49,11 @@ def remove_clutter(root: Any, heading: Any) -> None:
     anchors = [heading, *root.xpath("//main | //*[@role='main']")]
     kept = {outer for inner in anchors if inner is not None for outer in (inner, *inner.iterancestors())}
     size = len(text_of(root))
+    subject = "" if heading is None else text_of(heading)
     pending = list(root)
     while pending:
         element = pending.pop()
-        if element not in kept and element.tag != "body" and _is_clutter(element):
+        if element not in kept and element.tag != "body" and (_is_clutter(element) or _is_card(element, subject)):
             wraps_page = heading is None and len(text_of(element)) > size * 0.8
             if not wraps_page:
                 _drop(element)
@@ -75,7 +79,7 @@ def _is_clutter(element: Any) -> bool:
         return True
     if element.get("aria-hidden") == "true" and tag in ("span", "strong", "b", "i", "label"):
         return len(text_of(element)) < len(text_of(element.getparent())) and not _YES_OR_NO.fullmatch(text_of(element))
-    return tag in ("ul", "ol") and _is_link_list(element) or _is_card(element)
+    return tag in ("ul", "ol") and _is_link_list(element)
 
 
 def _name_words(names: str) -> str:
@@ -88,16 +92,23 @@ def _is_link_list(element: Any) -> bool:
     return len(element) > 2 and linked > len(text_of(element)) * 0.9 and not is_cell(element.getparent())
 
 
-def _is_card(element: Any) -> bool:
-    """A teaser for another page: a link round a heading, or a small box with a picture and a linked heading."""
-    if element.tag == "a":
-        return _leads_away(element) and bool(element.xpath(".//h2 | .//h3 | .//h4 | .//h5"))
-    if element.tag not in ("li", "article", "div") or len(element) > 8 or element.find(".//img") is None:
+def _is_card(element: Any, subject: str) -> bool:
+    """A teaser for something else: a small box with a picture and one heading, which is linked or is for sale."""
+    if element.tag not in ("a", "li", "article", "div") or len(element) > 12:
         return False
-    titles = element.xpath("(.//h2 | .//h3 | .//h4 | .//h5)[position() < 3]")
-    links = [link for title in titles for link in title.iter("a") if text_of(link) == text_of(title)]
-    in_table = element.xpath("ancestor::table | ancestor::*[@role='row']") if links else None
-    return len(titles) == 1 and any(map(_leads_away, links)) and not in_table and len(text_of(element)) < 400
+    titles = list(islice(element.iter("h2", "h3", "h4", "h5", "h6"), 2))
+    if len(titles) != 1 or len(text := text_of(element)) > _LONGEST_CARD or subject and subject in text_of(titles[0]):
+        return False
+    if next(element.iter("table", "dl"), None) is not None or element.xpath(
+        "ancestor::table | ancestor::*[@role='row']"
+    ):
+        return False
+    if element.tag == "a":
+        return _leads_away(element)
+    if next(element.iter("img", "picture", "figure"), None) is None:
+        return False
+    linked = any(_leads_away(link) and text_of(link) == text_of(titles[0]) for link in element.iter("a"))
+    return linked or bool(_FOR_SALE.search(" ".join(element.itertext())) and re.search(r"[$€£¥₹]|(?i:add to)", text))
 
 
 def _leads_away(link: Any) -> bool:
@@ -106,31 +117,37 @@ def _leads_away(link: Any) -> bool:
 
 def resolve_marks(root: Any) -> None:
     """Drop footnote marks, keep exponents, and put a tick's accessible text in its place."""
-    for mark in list(root.iter("sup")):
+    for mark in root.xpath("//sup[not(ancestor::sup)]"):
         text = text_of(mark)
         previous = mark.getparent() if mark.getprevious() is None else mark.getprevious()
         before = (previous.text if mark.getprevious() is None else previous.tail or text_of(previous)) or ""
         is_note = mark.find(".//a") is not None or "note" in mark.get("class", "")
         shown = "" if is_note else raised(before, text)
         _replace(mark, shown or " " * (mark.tail or " ")[0].isalnum())
-    for link in root.xpath("//a[starts-with(@href, '#')]"):
-        if FOOTNOTE_MARK.fullmatch(text_of(link)) and text_of(link) != text_of(link.getparent()):
+    for link in root.xpath("//a[not(*)]"):
+        text, leads_down = text_of(link), link.get("href", "").startswith("#")
+        if FOOTNOTE_MARK.fullmatch(text) and (text[0] == "[" or leads_down and _follows_text(link)):
             _replace(link, "")
     for element in root.xpath("//*[@class]"):
-        if _UNSEEN_NAME.search(element.get("class")) and element.tag == "span" and element.getparent() is not None:
+        if element.tag == "span" and element.getparent() is not None and _UNSEEN_NAME.search(element.get("class")):
             alone = text_of(element) == text_of(element.getparent())
             if (
                 _YES_OR_NO.fullmatch(text_of(element))
                 and len(text_of(element.getparent())) <= len(text_of(element)) + 2
             ):
                 _replace(element.getparent(), text_of(element))
-            elif not alone:
+            elif not alone and element.getparent().find("*[@aria-hidden]") is None:  # else it speaks for that one
                 _replace(element, " ")
     for icon in root.xpath("//img | //svg | //*[@aria-label or @title][not(*)][not(normalize-space())]"):
         name = icon.get("aria-label") or icon.get("alt") or icon.get("title") or icon.findtext("title") or ""
         cell = next((outer for outer in (icon, *icon.iterancestors()) if is_cell(outer)), None)
         fills_cell = cell is not None and len(name) <= 30 and text_of(cell) == text_of(icon)
         _replace(icon, f" {name} " if fills_cell or _YES_OR_NO.fullmatch(name.strip()) else "")
+
+
+def _follows_text(element: Any) -> bool:
+    previous = element.getprevious()
+    return previous is not None or bool((element.getparent().text or "").strip())
 
 
 def _replace(element: Any, text: str) -> None:

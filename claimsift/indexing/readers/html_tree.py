@@ -16,6 +16,7 @@ _INLINE = set(
 )
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _CELL_ROLES = {"cell", "gridcell", "rowheader", "columnheader"}
+_BREAK_IN_PHRASE = re.compile(r"(?<!:)\n(?=[a-z]{2,}(?: |\n|$)|\()|(?:(?<=,)|(?<= and)|(?<= with))\n")
 _MAX_SPAN_GROWTH = 200  # how many times larger spans may make a table
 
 
@@ -56,7 +57,8 @@ class _Builder:
     def __init__(self, root: Any) -> None:
         self.blocks: set[Any] = set()  # the elements that break a line, or hold one that does
         for element in root.iter():
-            if element.tag not in _INLINE and not _is_inline_widget(element) or _CELL_ROLES & roles(element):
+            breaks = element.tag not in _INLINE and not _is_inline_widget(element) or _CELL_ROLES & roles(element)
+            if breaks and (element.tag == "hr" or any(map(str.strip, element.itertext()))):
                 while element is not None and element not in self.blocks:
                     self.blocks.add(element)
                     element = element.getparent()
@@ -86,8 +88,9 @@ class _Builder:
     def _children(self, element: Any) -> list[Node]:
         nodes: list[Node] = []
         run: list[Any] = [element.text or ""]
+        in_grid = _is_grid_of_spans(element)
         for child in element:
-            if child in self.blocks:
+            if in_grid or child in self.blocks:
                 nodes += [_line(run), self.node(child)]
                 run = []
             else:
@@ -109,6 +112,8 @@ class _Builder:
     def _table(self, table: Any) -> Node | None:
         """A table with its spans filled in, or None for one that only lays out the page."""
         rows = [_within(row, _is_cell) for row in _within(table, _is_row)]
+        if table.tag != "table":
+            rows = _with_row_headers(rows)
         nested = sum(cell.find(".//table") is not None for row in rows for cell in row)
         if not any(rows) or roles(table) & {"presentation", "none"} or nested * 2 >= len(rows):
             return None
@@ -117,6 +122,7 @@ class _Builder:
         budget = max(10_000, _MAX_SPAN_GROWTH * sum(map(len, rows)))
         widest = max(map(len, rows))
         grid: list[dict[int, Node]] = [{} for _ in rows]
+        made: dict[Any, Node] = {}
         for top, row in enumerate(rows):
             left = 0
             for cell in row:
@@ -125,7 +131,7 @@ class _Builder:
                 width, height = min(_span(cell, "colspan"), max(widest, 24)), _span(cell, "rowspan")
                 if table.tag != "table" and len(row) == 2 and cell is row[1] and "rowheader" in roles(row[0]):
                     width = widest - 1  # with no cells beside it, it stands for all the columns
-                node = self.node(cell)
+                node = made[cell] = made.get(cell) or self.node(cell)
                 node.header = cell.tag == "th" or bool(roles(cell) & {"rowheader", "columnheader"})
                 node.header |= cell.getparent().getparent().tag == "thead"
                 for line in grid[top : top + height]:
@@ -138,6 +144,24 @@ class _Builder:
             cells[0][:0] = [Node() for _ in range(widest - len(cells[0]))]  # the corner is often left out
         caption = table.find("caption")
         return Node("table", "" if caption is None else text_of(caption), rows=cells)
+
+
+def _with_row_headers(rows: list[list[Any]]) -> list[list[Any]]:
+    """In an ARIA table, a row with no header of its own goes on under the one above."""
+    filled: list[list[Any]] = []
+    for row in filter(None, rows):
+        above = filled[-1][:1] if filled and "rowheader" in roles(filled[-1][0]) else []
+        spans = above and _span(above[0], "rowspan") > 1
+        filled.append(row if spans or roles(row[0]) & {"rowheader", "columnheader"} else above + row)
+    return filled
+
+
+def _is_grid_of_spans(element: Any) -> bool:
+    """Inline elements of two alternating kinds with no text between them, which a style sheet sets as rows."""
+    if len(element) < 4 or len(element) % 2 or any((text or "").strip() for text in element.xpath("text()")):
+        return False
+    kinds = [(child.tag, child.get("class")) for child in element]
+    return kinds[0] != kinds[1] and kinds == kinds[:2] * (len(kinds) // 2) and element.find("br") is None
 
 
 def _is_inline_widget(element: Any) -> bool:
@@ -182,7 +206,12 @@ def _line(run: list[Any]) -> Node:
         texts[filled[0]] += " " if texts[filled[1]][0].isalnum() else ""  # side by side, as a style sheet sets them
     lead = without_marks(one_line(texts[filled[0]])) if apart else ""
     strong = only_elements and all(_is_bold(run[index]) for index in filled)
-    return Node(text=without_marks(tidy("".join(texts))), lead="" if strong else lead, strong=strong)
+    return Node(text=_unwrapped(without_marks(tidy("".join(texts)))), lead="" if strong else lead, strong=strong)
+
+
+def _unwrapped(text: str) -> str:
+    """Undo the line breaks that a designer set within a phrase."""
+    return _BREAK_IN_PHRASE.sub(" ", text) if "\n" in text and not text[0].islower() else text
 
 
 def _is_bold(element: Any) -> bool:
@@ -195,4 +224,4 @@ def _inline_text(part: Any) -> str:
     if part.tag == "br":
         return "\n"
     inner = "".join(_inline_text(child) + _inline_text(child.tail or "") for child in part)
-    return _inline_text(part.text or "") + inner
+    return _inline_text(part.text or "") + inner + " " * (part.tag in ("div", "p"))

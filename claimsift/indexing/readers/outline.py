@@ -21,6 +21,15 @@ OTHER_VOICES = re.compile(
 )
 
 
+_NOTE_NUMBER = re.compile(r"(?:\[\d{1,2}\][, ]*)+")
+_CALL_TO_ACTION = re.compile(
+    r"(?:(?:learn|read|see|show|view|find out) (?:more|all|less|details|full details|document)(?: [^\W\d]+){0,4}"
+    r"|add to (?:cart|bag|basket|wishlist|compare)|buy(?: now)?|shop now|notify me|click to \w+|back to top)[ .›>]*",
+    re.IGNORECASE,
+)
+_NOTES = re.compile(r"(?:foot)?notes?:?", re.IGNORECASE)
+
+
 @dataclass(frozen=True)
 class _Within:
     """What the surrounding table or list tells about a node."""
@@ -89,36 +98,40 @@ class _Outline:
             if any(OTHER_VOICES.fullmatch(text) for text in (*path, *([as_label(node.text)] if level else []))):
                 pass
             elif not level:
-                self._under_heading(node, nodes[index - 1] if index else None, following, here)
+                rank = open_headings[-1][0] if path and index and _heading_level(nodes[index - 1], [node]) else 0
+                self._below_heading(node, rank, following, here)
             elif key_of(node.text) not in self.titles and _states_something(node, following):
                 self._add(node, node.text, "", here, tabular=False)
             if level and (len(node.text) <= 100 or level < MINOR and len(node.text) <= 200):
                 open_headings.append((level, as_label(node.text)))
 
-    def _under_heading(self, node: Node, before: Node | None, following: list[Node], within: _Within) -> None:
-        """A heading with one short line below it is a label and its value."""
-        alone = not following or _heading_level(following[0], following[1:])
-        labelled = (
-            before is not None and _heading_level(before, [node]) and within.headings[-1:] == (as_label(before.text),)
-        )
-        if labelled and alone and node.kind == "text" and is_label(within.headings[-1]) and not is_prose(node.text):
-            self._value(within.headings[-1], node, replace(within, headings=within.headings[:-1]))
+    def _below_heading(self, node: Node, rank: int, following: list[Node], within: _Within) -> None:
+        """A heading with one short line below it is a label and its value. `rank` is that of a heading just above."""
+        alone = not following or 0 < _heading_level(following[0], following[1:]) <= rank
+        plain = node.kind == "text" and not is_prose(node.text) and not split_label(node.text)
+        if rank and alone and plain and is_label(label := within.headings[-1]) and not _NOTES.fullmatch(label):
+            self._value(label, node, replace(within, headings=within.headings[:-1]))
         else:
             self.visit(node, within)
 
     def _text(self, node: Node, within: _Within) -> None:
         lines = node.text.split("\n")
-        if len(lines) > 1 and not any(split_label(line) or BULLET.match(line) for line in lines):
-            if is_prose(node.text) and not all(map(is_prose, lines)):
-                lines = [" ".join(lines)]
+        if len(lines) > 1 and any(line.endswith(":") and is_label(line) for line in lines[:-1]):
+            self._sequence([replace(node, text=line, lead="", strong=False) for line in lines], within)
+            return
+        if not any(split_label(line) or BULLET.match(line) for line in lines):
+            lines = [" ".join(lines)] if is_prose(node.text) and not all(map(is_prose, lines)) else lines
+        in_notes = any(map(_NOTES.fullmatch, within.headings[-1:]))
         for line in lines:
             bullet = BULLET.match(line)
-            line = line[bullet.end() :] if bullet else line
-            labelled = split_label(line)
+            opening = bullet or _NOTE_NUMBER.match(line)
+            line = line[opening.end() :] if opening else line
+            labelled = None if in_notes else split_label(line)
             if labelled and (len(labelled[1].split()) <= 40 or node.lead):
                 self._add(node, labelled[1], labelled[0], within, tabular=True)
-            else:
-                self._add(node, line, "", within, tabular=(within.listed or bool(bullet)) and not is_prose(line))
+                continue
+            listed = within.listed or bullet or within.headings and len(line.split()) <= 20 and line[-1:] not in ".!?:"
+            self._add(node, line, "", within, tabular=bool(listed) and not is_prose(line) and not in_notes)
 
     def _item(self, item: Node, within: _Within) -> None:
         """A list's item. One with a list below it is that list's heading."""
@@ -144,14 +157,16 @@ class _Outline:
         else:
             flat = cell.kind != "table" and all(part.kind == "text" for part in cell.children)
             whole = flat and cell.kind != "pair" and not labelled and all(len(line.split()) <= 4 for line in lines)
-        if not whole or len(text.split()) > 80 and is_prose(text):
+        if not whole or len(text.split()) > 25 and text.endswith(".") and (len(lines) == 1 or is_prose(lines[0])):
+            if any(map(str.isdigit, label)) and is_prose(text):
+                self._add(cell, label, "", within, tabular=False)  # a headline with a figure of its own
             self.visit(cell, within.under(label))
         else:
             text = "\n".join(line[found.end() :] if (found := BULLET.match(line)) else line for line in lines)
             self._add(cell, text or cell.words, label, within, tabular=True)
 
     def _table(self, table: Node, within: _Within) -> None:
-        rows = tables.trimmed(table.rows)
+        rows = tables.unfolded(tables.trimmed(table.rows))
         if not rows:
             return
         within = within.under(as_label(table.text)) if table.text else within
@@ -171,8 +186,8 @@ class _Outline:
                 self.visit(cell, here)
 
     def _add(self, node: Node, text: str, label: str, within: _Within, *, tabular: bool) -> None:
-        if any(map(str.isalnum, text)) or label and text:
-            headings = tuple(dict.fromkeys(within.headings))
+        if (any(map(str.isalnum, text)) or label and text) and not _CALL_TO_ACTION.fullmatch(text):
+            headings = tuple(text for text in dict.fromkeys(within.headings) if key_of(text) not in self.titles)
             self.main.blocks.append(Block(text, label, headings, within.column, tabular, node.place, node.page))
 
 
@@ -183,8 +198,9 @@ def _heading_level(node: Node, following: list[Node]) -> int:
     if node.kind != "text" or not following or "\n" in node.text or not is_label(node.text):
         return 0
     if node.text.endswith(":"):
-        return MINOR + 1
-    return MINOR if node.strong and not split_label(node.text) and not following[0].strong else 0
+        return MINOR if _NOTES.fullmatch(node.text) else MINOR + 1
+    one_of_many = following[0].strong and is_label(following[0].text) and not node.text.isupper()
+    return MINOR if node.strong and not split_label(node.text) and not one_of_many else 0
 
 
 def _ends_aside(node: Node, before: Node) -> bool:
@@ -201,4 +217,6 @@ def _first_heading(node: Node) -> Node | None:
 def _states_something(heading: Node, following: list[Node]) -> bool:
     """A heading may be a claim in itself: "Up to 8 hours on one charge"."""
     text = re.sub(r"^[\d.]+ (?=[A-Z][a-z])", "", heading.text)
-    return any(map(str.isdigit, text)) or len(text.split()) > 5 and not text.endswith("?") or text.endswith(".")
+    if not following or following[0].kind == "heading" and following[0].level <= heading.level:
+        return heading.level > 1 and not text.endswith("?")  # it heads nothing
+    return not text.endswith("?") and (any(map(str.isdigit, text)) or len(text.split()) > 5 or text.endswith("."))

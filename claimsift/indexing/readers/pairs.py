@@ -4,6 +4,7 @@ import re
 from itertools import groupby
 from typing import Literal
 
+from claimsift.indexing.readers.tables import is_figure
 from claimsift.indexing.readers.tree import Node
 from claimsift.indexing.readers.wording import is_label, is_prose, split_label
 
@@ -16,7 +17,7 @@ def grouped(nodes: list[Node], kind: Literal["box", "list"] = "box") -> Node:
     """The nodes as one. A wrapper round a single node is no structure."""
     if not nodes:
         return Node()
-    if len(nodes) == 1 and (kind == "box" or nodes[0].kind != "text"):
+    if len(nodes) == 1 and (kind == "box" or nodes[0].kind not in ("text", "box")):
         return nodes[0]
     if kind == "box" and _is_header(nodes[0]):
         nodes = [*nodes[0].children, *nodes[1:]]
@@ -46,7 +47,14 @@ def _as_pair(node: Node) -> Node | None:
     if node.kind == "text" and node.lead and node.text.startswith(node.lead) and not split_label(node.text):
         label, rest = Node(text=node.lead), node.text[len(node.lead) :]
         value = Node(text=re.sub(r"^\s*[-–—:]\s", "", rest).strip())
-        if not rest[:1].isspace() or value.text[:1].islower() and rest[0] != "\n" and len(value.text.split()) > 3:
+        if (
+            not rest[:1].isspace()
+            or node.lead.endswith(".")
+            and is_prose(rest)
+            or value.text[:1].islower()
+            and rest[0] != "\n"
+            and len(value.text.split()) > 3
+        ):
             return None  # a sentence that opens in bold
     elif node.kind in ("box", "list") and len(node.children) == 2:
         label, value = node.children
@@ -59,7 +67,12 @@ def _as_pair(node: Node) -> Node | None:
     if _STARTS_WITH_FIGURE.match(label.text) and len(label.text.split()) <= 4 and value.kind == "text":
         if is_label(value.text) and not any(map(str.isdigit, value.text)) and len(value.text.split()) > 1:
             label, value = value, label  # a large figure above its caption
-    if not is_label(label.text) or any(part.kind == "heading" for part in (value, *value.children)):
+    if (
+        not is_label(label.text)
+        or is_figure(label.text)
+        and len(label.text) > 2
+        or any(part.kind == "heading" for part in (value, *value.children))
+    ):
         return None
     if is_prose(value.words) and (label.kind == "heading" or value.kind == "text") and len(label.text.split()) > 4:
         return None

@@ -90,7 +90,8 @@ def _names(page: Page, body: float) -> list[str]:
         for heading in found[1:4]
         if re.search(r"(?<!^)\d", heading.text) and heading.size >= found[0].size * 0.6
     ]
-    return [heading.text for heading in (*found[:1], *modelled)]
+    best = [*found[:1], *(heading for heading in modelled if len(heading.text) <= 60)]
+    return sorted((heading.text for heading in best), key=str.isalpha)  # one bare word is likely a section's name
 
 
 def _headers_and_footers(pages: list[Page]) -> set[Phrase]:
@@ -136,7 +137,7 @@ def _region_nodes(lines: list[Line], tables: dict[Phrase, Node], page: Page, lev
         found = [tables[phrase] for phrase in line if phrase in tables]
         if not found and len(line) > 1:
             end = pdf_tables.table_end(lines, index)
-            if end > index + 1 or len(line) == 2 and is_label(line[0].text) and line[1].size < line[0].size * 1.3:
+            if end > index + 1 or is_label(line[0].text) and line[1].size < line[0].size * 1.3:
                 opening = [[flowing.pop()]] if flowing and _starts_value(flowing[-1], line) else []
                 found = [pdf_tables.unruled_table([*opening, *lines[index:end]], page)]
                 line = []

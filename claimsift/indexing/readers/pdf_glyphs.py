@@ -173,7 +173,19 @@ def _phrases(line: list[Phrase], down: list[Rule]) -> Iterator[Phrase]:
         spaced = (" " * (b.left - a.right > 0.15 * b.size) + b.text for a, b in pairwise(words))
         if text := tidy(without_marks(words[0].text + "".join(spaced))):
             bold = all(word.bold for word in words if any(map(str.isalnum, word.text)))
-            yield Phrase(text, words[0].left, max(word.right for word in words), main.base, main.size, bold)
+            yield from _cut_at_leaders(Phrase(text, words[0].left, words[-1].right, main.base, main.size, bold))
+
+
+def _cut_at_leaders(phrase: Phrase) -> list[Phrase]:
+    """A row of dots that leads from a label to its value is a gap."""
+    parts = [part.strip() for part in re.split(r"(?:[._…] ?){5,}", phrase.text) if part.strip()]
+    if len(parts) != 2:
+        return [replace(phrase, text=" ".join(parts))] if parts else []
+    first, second = (min(len(part) * phrase.size * 0.45, (phrase.right - phrase.left) * 0.45) for part in parts)
+    return [
+        replace(phrase, text=parts[0], right=phrase.left + first),
+        replace(phrase, text=parts[1], left=phrase.right - second),
+    ]
 
 
 def _add_rules(page: Any, turn: Turn, found: Page) -> None:

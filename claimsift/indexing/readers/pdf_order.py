@@ -70,12 +70,13 @@ def _standing_alone(lines: list[Line], *, strict: bool) -> float:
     rows_alone = not strict or labels and all(len(line) == 2 for line in rows)
     count = 0
     was_alone = False
-    for line in lines:
+    for line, after in zip(lines, [*lines[1:], lines[-1]], strict=True):
         text = line[0].text
         if len(line) > 1:
             alone = rows_alone and is_label(text) and not is_figure(text)
         else:
-            prose = len(text.split()) >= 5 and line[0].right - line[0].left > 0.7 * width
+            flows = text[:1].islower() or after[0].text[:1].islower() or text.endswith((".", ","))
+            prose = flows and len(text.split()) >= 4 and line[0].right - line[0].left > 0.7 * width
             follows = was_alone and (text[:1].islower() or line[0].left > margin + line[0].size or text.endswith("."))
             alone = not text or prose or follows or bool(BULLET.match(text) or split_label(text))
         count += alone

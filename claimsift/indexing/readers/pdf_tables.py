@@ -12,6 +12,7 @@ from claimsift.indexing.readers.wording import BULLET, is_label, split_label
 
 Line = list[Phrase]
 _SLACK = 3  # points by which rules may miss each other
+_NARROW = 75  # points; every line break in such a cell is forced
 _MAX_CELLS = 5000
 _UNFINISHED = re.compile(r"(?:\b(?:and|or|of|the|for|with|to|in|at|a|an|per|by|on|from)|[,/&(+-])$")
 
@@ -124,7 +125,11 @@ def _grid(phrases: list[Phrase], across: list[Rule], down: list[Rule], xs: list[
         or sum(labels) > 4 * len(labels)
     ):
         return None  # a frame round a page's parts, or rules between only some of the rows or columns
-    cells = {place: _cell(held.get(place, []), right - 2, is_name=0 in place) for place, right in rights.items()}
+    narrow = {place for place, right in rights.items() if right - xs[place[1]] < _NARROW}
+    cells = {
+        place: _cell(held.get(place, []), right - 2, is_name=0 in place or place in narrow)
+        for place, right in rights.items()
+    }
     rows = [[cells[owner[row, column]] for column in range(len(xs) - 1)] for row in range(len(ys) - 1)]
     if len(xs) == 3:  # the first row may hold a value like any other
         rows[0][1].text = _cell(held.get(owner[0, 1], []), xs[-1] - 2).text
@@ -141,7 +146,11 @@ def table_end(lines: list[Line], start: int) -> int:
         size = max(phrase.size for phrase in line)
         if not all(phrase.text for phrase in line) or line[0].base - before[0].base > 4.5 * size:
             break
-        if len(line) > 1 and line[0].left < value_start - 1:
+        if index == start + 1 and 1 < len(line) <= len(first) and line[0].right < first[0].left:
+            break  # captions above a table, not its header
+        if index == start + 1 and line[0].right < first[0].left and len(line) > 1:  # a header with an empty corner
+            label_end, value_start = line[0].right, min(first[0].left, line[1].left)
+        elif len(line) > 1 and line[0].left < value_start - 1:
             if line[0].right > value_start + size and line[1].left > first[1].right or line[1].left < label_end - size:
                 if len(first) < 3 or end > start + 1:
                     break
@@ -152,7 +161,7 @@ def table_end(lines: list[Line], start: int) -> int:
         ):
             break
         elif len(line) == 1 and line[0].left < label_end and not _continues(before, line):
-            if index - end >= 1 or not is_label(line[0].text):
+            if index > end or not is_label(line[0].text) or line[0].bold and len(first) == 2 == len(lines[end - 1]):
                 break
             continue  # a section's name, if more rows follow
         end = index + 1
@@ -170,14 +179,14 @@ def _continues(before: Line, line: Line) -> bool:
 
 def unruled_table(lines: list[Line], page: Page) -> Node:
     spans = _column_spans(lines)
-    rules = sorted(page.across + page.shades)
+    rules = sorted(rule for rule in page.across + page.shades if rule.start < spans[-1][0] - 10 < rule.end)
     rows: list[dict[tuple[int, int], list[Phrase]]] = []
     labelled = [_covered(line[0], spans)[0] == 0 for line in lines]
     parted = [False, *(_is_parted(above, line, rules) for above, line in pairwise(lines))]
     banded = sum(parted) * 2 >= sum(labelled)
     for index, line in enumerate(lines):
         has_label = bool(rows) and any(first == 0 for first, _ in rows[-1])
-        if not rows or parted[index]:
+        if not rows or parted[index] or index == 1 and len(lines[0]) > 1 and labelled[1] and not has_label:
             rows.append({})
         elif labelled[index] and has_label:
             wraps = (
@@ -219,7 +228,7 @@ def _opens_row(lines: list[Line], index: int, labelled: list[bool]) -> bool:
 
 def _is_parted(above: Line, line: Line, rules: list[Rule]) -> bool:
     between = rules[bisect(rules, (max(phrase.middle for phrase in above),)) : bisect(rules, (line[0].middle,))]
-    return any(rule.start < line[0].left + 1 and rule.end > line[0].right + line[0].size for rule in between)
+    return bool(between)
 
 
 def _column_spans(lines: list[Line]) -> list[list[float]]:

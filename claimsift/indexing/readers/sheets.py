@@ -37,9 +37,9 @@ def sheet_documents(rows: Grid, sheet: str = "") -> Iterator[Document]:
     """`sheet` is the sheet's name, where that may be the name of its subject."""
     rows = [row for row in tables.trimmed(rows) if not row[0].text.startswith("# ") or len(distinct(row)) > 2]
     start = _table_start(rows)
-    above, rows = rows[:start], tables.trimmed(rows[start:])
-    if not rows:
-        return
+    above, rows = rows[:start], _labels_first(tables.unfolded(tables.trimmed(rows[start:])))
+    if not rows or len(rows) == 1 and (len(rows[0]) > 2 or key_of(rows[0][-1].text) in tables.VALUE_HEADERS):
+        return  # a header with nothing below it
     _, header, body = tables.split_header(rows)
     keys = [key_of(names[-1]) if names else "" for names in header]
     if len(rows[0]) == 2 and _is_narrow_catalogue(rows):
@@ -61,10 +61,20 @@ def _table_start(rows: Grid) -> int:
     spread = [
         sum(bool(cell.text) for cell in row) if width > 1 else 1 for row, width in zip(rows, widths, strict=False)
     ]
-    needed = usual if usual < 3 else 2 if usual == 3 and not any(width == 2 for width in widths[:1]) else 3
+    needed = usual if usual < 3 else max(3, usual * 0.6)
     return next(
         (index for index, width in enumerate(spread) if width >= needed or not rows[index][0].text and width > 1), 0
     )
+
+
+def _labels_first(rows: Grid) -> Grid:
+    """Move a last column that is headed "Attribute" or the like to the front."""
+    keys = [key_of(cell.text) for row in rows[:1] for cell in row]
+    others = {*NAME_KEYS, *CODE_KEYS, *tables.LABEL_HEADERS}
+    if keys and keys[-1] in ("attribute", "parameter", "property", "specification") and others.isdisjoint(keys[:-1]):
+        if keys[-1] != "specification" or len(keys) > 2:
+            return [row[-1:] + row[:-1] for row in rows]
+    return rows
 
 
 def _is_narrow_catalogue(rows: Grid) -> bool:
@@ -98,12 +108,15 @@ def _long_documents(header: list[Node], body: Grid) -> Iterator[Document]:
 
 def _column_documents(rows: Grid) -> list[Document]:
     entries = list(tables.entries(rows))
-    columns = dict.fromkeys(entry.column for entry in entries if entry.column)
-    if len(rows[0]) < 3 or len(columns) < 2 or any(map(tables.is_condition, columns)):
+    columns = dict.fromkeys(entry.column for entry in entries if entry.column and not tables.is_condition(entry.column))
+    if len(columns) < 2:
         return []
     own: dict[str, list[tables.Entry]] = {column: [] for column in columns}
+    corner = as_label(rows[0][0].text)
+    for cell in rows[0][1:] if key_of(corner) in NAME_KEYS + CODE_KEYS else []:  # the header is a row of names
+        own.get(as_label(cell.text), []).append(tables.Entry((), corner, "", cell))
     for entry in entries:
-        for column in [entry.column] if entry.column else columns:
+        for column in [entry.column] if entry.column in own else columns:
             own[column].append(entry)
     return [_record(own[column], column) for column in columns]
 
@@ -111,8 +124,9 @@ def _column_documents(rows: Grid) -> list[Document]:
 def _record(entries: Iterable[tables.Entry], name: str) -> Document:
     fields: list[Field] = []
     blocks = []
-    for headings, label, _, cell in entries:
-        fields.append(((*headings, *path_of(label)), cell.text))
+    for headings, label, column, cell in entries:
+        remark = [column] if column not in ("", name) else []
+        fields.append(((*headings, *path_of(label), *remark), cell.text))
         blocks += record_document(fields[-1:], cell.place).blocks
     document = record_document(fields)
     document.blocks = blocks
@@ -128,7 +142,7 @@ def _single_document(above: Grid, rows: Grid, sheet: str) -> list[Document]:
     else:
         document = _record(entries, "")
     titles = [cells[0].text for cells in islice(map(distinct, above), 1) if len(cells) == 1]
-    if not document.names:
+    if not document.names and any(block.label for block in document.blocks):
         column = [rows[0][1].text] if len(rows[0]) == 2 and key_of(rows[0][0].text) in tables.LABEL_HEADERS else []
         column = [name for name in column if key_of(name) not in tables.VALUE_HEADERS]
         document.names = [name for name in (*column, *titles, sheet) if name]

@@ -21,6 +21,7 @@ VALUE_HEADERS = set(
     "value values description detail details data information specification specifications spec".split()
 )
 _GROUP_HEADERS = {"category", "group", "section"}
+TOTALS = {"total", "totals", "subtotal", "grandtotal", "sum"}
 _UNIT_HEADERS = {"unit", "units", "uom"}
 _UNIT = re.compile(r"[^\d\s]{1,6}[23]?(?:/[^\d\s]{1,4})?")
 _FIGURE = re.compile(r"[^\w\s]{0,2} ?\d[\d.,]*(?: ?[^\d\s]{1,6})?|yes|no|true|false", re.IGNORECASE)
@@ -43,15 +44,46 @@ class Entry(NamedTuple):
 
 def trimmed(rows: Grid) -> Grid:
     """The table as a rectangle, with no empty row or column."""
-    filled = [[bool(cell.words) for cell in row] for row in rows]
+    filled = [[cell.words not in ("", ":", "```") for cell in row] for row in rows]
     columns = sorted({index for row in filled for index, is_filled in enumerate(row) if is_filled})
     blank = Node()
     kept = (row for row, flags in zip(rows, filled, strict=True) if any(flags))
     return [[row[index] if index < len(row) else blank for index in columns] for row in kept]
 
 
+def unfolded(rows: Grid) -> Grid:
+    """Two tables of labels and values that stand side by side, as one."""
+    full = [row for row in rows[:_SAMPLE] if len(row) == len(distinct(row)) == 4]
+    if len(full) < 2 or len(full) * 2 < len(rows[:_SAMPLE]):
+        return rows
+    digits = [sum(any(map(str.isdigit, row[at].words)) for row in full) / len(full) for at in range(4)]
+    marked = all(
+        [cell.header or cell.strong or cell.words.endswith(":") for cell in row] == [True, False] * 2 for row in full
+    )
+    repeats = [cell.words for cell in full[0][:2]] == [cell.words for cell in full[0][2:]]
+    labels = len({row[2].words for row in full}) == len(full) and all(is_label(row[2].words) for row in full)
+    has_header = not any(any(map(str.isdigit, cell.words)) for cell in full[0])
+    if (
+        marked
+        or repeats
+        or labels
+        and not has_header
+        and max(digits[0], digits[2]) <= 0.25
+        and min(digits[1], digits[3]) >= 0.5
+    ):
+        return [row[:2] for row in rows] + [row[2:] for row in rows[repeats:] if row[2] is not row[1]]
+    return rows
+
+
 def distinct(row: Sequence[Node]) -> list[Node]:
     return [cell for cell in dict.fromkeys(row) if cell.words]
+
+
+def is_unit(text: str) -> bool:
+    """Whether this looks like "kg", "[mm]", "Hz" or "l/min", and not like a word, a tick or a figure."""
+    text = text.strip("()[]")
+    is_word = len(text) > 2 and text.istitle() or text in "✓✔✗✘•-–—"
+    return bool(_UNIT.fullmatch(text)) and not is_figure(text) and not is_word
 
 
 def is_figure(text: str) -> bool:
@@ -69,7 +101,18 @@ def split_header(rows: Grid) -> tuple[Grid, list[tuple[str, ...]], Grid]:
     while end < len(rows) - 1 and end - start < 3 and _continues_header(rows[end - 1], rows[end]):
         end += 1
     names = [tuple(_header_text(cell) for cell in distinct(column)) for column in zip(*rows[start:end], strict=True)]
+    if end > start + 1 and _holds_units(rows[end - 1]):
+        names = [
+            _with_unit(*parts) if cell.words and len(parts) > 1 else parts
+            for parts, cell in zip(names, rows[end - 1], strict=True)
+        ]
     return rows[:start], names, rows[end:]
+
+
+def _with_unit(*parts: str) -> tuple[str, ...]:
+    *groups, label, unit = parts
+    unit = f"({unit.strip('()[]')})"
+    return (*groups, label if unit in label else f"{label} {unit}")
 
 
 def _header_text(cell: Node) -> str:
@@ -83,24 +126,36 @@ def _is_header(row: list[Node], below: Grid) -> bool:
     marked = all(cell.header or cell.strong for cell in cells)
     if len(row) == 2:
         generic = keys[0] in LABEL_HEADERS and not any(map(str.isdigit, keys[1])) or keys[1] in VALUE_HEADERS
-        return generic or marked and not is_figure(row[1].words) and keys[0] not in NAME_KEYS[:1]
+        return generic or marked and not any(map(str.isdigit, keys[1]))
+    if len(row) == 3 and not marked and row[0].words and below[0][0] is row[0]:
+        return False  # a group, a label and a value
     if marked or _UNIT_HEADERS.intersection(keys) or keys[0] in LABEL_HEADERS:
         return len(row) > 2
-    if len(row) < 2 or below[0][0] is row[0] and len(row) == 3 or row[0].header and not row[1].header and len(row) == 3:
-        return False  # a group, a label and a value
+    if len(row) < 2 or row[0].header and not row[1].header:
+        return False
     values = [cell.words for cell in row[1:]]
     years = all(re.fullmatch(r"(?:FY ?)?(?:19|20)\d\d", value) for value in values)
     figures = sum(map(is_figure, values)) * 2 >= len(values)
     sparse_groups = len(row) == 3 and sum(not cells[0].words for cells in below) * 2 >= len(below)
     short = sum(0 < len(value) <= 80 for value in values) > len(values) * 0.6
-    return years or short and not sparse_groups and (not figures or not row[0].words or keys[0] in NAME_KEYS)
+    return (
+        years or short and not sparse_groups and (not figures or not row[0].words or keys[0] in NAME_KEYS + CODE_KEYS)
+    )
+
+
+def _holds_units(row: list[Node]) -> bool:
+    return not row[0].words and all(is_unit(cell.words) for cell in distinct(row))
 
 
 def _continues_header(above: list[Node], row: list[Node]) -> bool:
-    spans = any(left is right and left.words for left, right in pairwise(above[1:]))
+    spans = any(left is right and left.words for left, right in pairwise(above))
     marked = all(cell.header for cell in distinct(row)) and len(distinct(row)) > 1
-    units = not row[0].words and all(re.fullmatch(r"[(\[].{1,8}[)\]]", cell.words) for cell in distinct(row))
-    return marked or units or spans and (row[0] is above[0] or not row[0].words or not above[0].words)
+    return (
+        marked
+        or _holds_units(row)
+        or spans
+        and (row[0] is above[0] or above[0] is above[1] or not row[0].words or not above[0].words)
+    )
 
 
 def entries(rows: Grid) -> Iterator[Entry]:
@@ -118,9 +173,10 @@ def entries(rows: Grid) -> Iterator[Entry]:
     if not label_at and has_attribute_columns(header, body):
         yield from _entries_across(title, header, body)
         return
-    if width == 2 and header and keys[0] not in LABEL_HEADERS and keys[1] not in VALUE_HEADERS:
-        yield Entry(title, " ".join(header[0]), "", rows[len(titles)][1])  # Markdown makes any first row a header
-        columns = columns if is_uniform([row[1].words for row in body[:_SAMPLE]]) else {}
+    if width == 2 and header and not is_uniform([row[1].words for row in body[:_SAMPLE]]):
+        columns = {}
+        if keys[0] not in LABEL_HEADERS and keys[1] not in VALUE_HEADERS:  # Markdown makes any first row a header
+            yield Entry(title, " ".join(header[0]), "", rows[len(titles)][1])
     section: tuple[str, ...] = ()
     groups = [""] * label_at
     for row in body:
@@ -131,7 +187,10 @@ def entries(rows: Grid) -> Iterator[Entry]:
             elif width == 1 or not is_label(row[0].words):
                 yield Entry(title + section, "", "", row[0])
             continue
-        if header and [cell.words for cell in row[1:]] == [cell.words for cell in rows[len(titles)][1:]]:
+        if len(cells) > 1 and all(re.match(r"\d{1,2}\. \w", cell.words) for cell in cells):  # a list set in columns
+            yield from (Entry(title + section, "", "", cell) for cell in cells)
+            continue
+        if header and width > 2 and [cell.words for cell in row[1:]] == [cell.words for cell in rows[len(titles)][1:]]:
             section = tuple(as_label(cell.words) for cell in distinct(row[:1]) if cell.words not in header[0])
             continue  # the header again
         groups = [as_label(cell.words) or above for cell, above in zip(row, groups, strict=False)]
@@ -203,7 +262,7 @@ def _unit_column(keys: list[str], body: Grid, label_at: int) -> int | None:
                 return index
             continue
         texts = [row[index].words for row in body[:_SAMPLE] if row[index].words and row[index] is not row[index - 1]]
-        if texts and all(_UNIT.fullmatch(text) and not is_figure(text) and text not in "✓✔✗✘" for text in texts):
+        if texts and all(map(is_unit, texts)):
             return index
     return None
 
@@ -245,7 +304,7 @@ def _name_likeness(texts: Sequence[str]) -> float:
 def runs_down(header: list[tuple[str, ...]], body: Grid) -> bool:
     """Whether each column holds one attribute, so that each row is a thing, and not the other way round."""
     values = [[cell.words for cell in row[1:_SAMPLE]] for row in body[:_SAMPLE]]
-    shapes = _likeness(list(zip(*values, strict=True))) - _likeness(values)
+    shapes = _likeness(list(zip(*values, strict=True))) - _likeness(values) if len(values) > 1 else 0
     side, top = [row[0].words for row in body[:_SAMPLE]], [" ".join(names) for names in header[1:_SAMPLE]]
     known = {*NAME_KEYS, *CODE_KEYS, "brand", "price", "description"}
     keyed = any(key_of(text) in known for text in top) - any(key_of(text) in known for text in side)
@@ -267,8 +326,6 @@ def has_attribute_columns(header: list[tuple[str, ...]], body: Grid) -> bool:
 
 
 def column_path(names: tuple[str, ...]) -> tuple[str, ...]:
-    if len(names) > 1 and names[-1][0] in "([":
-        return (*names[:-2], " ".join(names[-2:]))
     return (*names[:-1], *path_of(names[-1])) if names else ("",)
 
 
@@ -284,10 +341,10 @@ def lists_products(header: list[tuple[str, ...]], body: Grid) -> bool:
 def row_documents(header: list[tuple[str, ...]], body: Grid) -> Iterator[Document]:
     """A document for each row of a catalogue."""
     paths = [column_path(names) for names in header]
-    top = [path[-1] for path in paths]
+    top = [names[-1] if names else "" for names in header]
     for row in body:
         cells = distinct(row)
-        if len(cells) > 1 and [cell.words for cell in row] != top:
+        if len(cells) > 1 and [cell.words for cell in row] != top and key_of(cells[0].words[:20]) not in TOTALS:
             document = record_document(zip(paths, (cell.words for cell in row), strict=True), cells[0].place)
             if not document.title and is_label(row[0].words):
                 document.title, document.names = row[0].words, [row[0].words]

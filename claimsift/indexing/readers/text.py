@@ -9,8 +9,9 @@ from claimsift.indexing.readers.pairs import grouped
 from claimsift.indexing.readers.tree import Node
 from claimsift.indexing.readers.wording import BULLET, as_label, is_label, is_prose, split_label, tidy, without_marks
 
-_RULE = re.compile(r"[-=_*~#+| ]{3,}")
+_RULE = re.compile(r"[-=_*~#+|` ]{3,}")
 _GAP = re.compile(r"\t| {3,}|(?<!\.)\.{4,}| \| ")
+_ROW_BREAK = re.compile(r"; | \| |\t")
 _SMALL_WORDS = set("a an and by de for in of on the to van von with".split())
 _WRAP_WIDTH = 55  # a shorter line was ended on purpose
 
@@ -25,14 +26,21 @@ def read_string(text: str, title: str = "") -> list[Document]:
     first = as_label(first) if len(first) <= 200 else ""
     names = [title] if title else []
     if rest and (first == title or _is_name(first) and not _runs_on(first, rest.partition("\n")[0].strip())):
-        title, text = title or first, rest
+        only_names = first == title or not any(word.islower() for word in first.split())
+        title, text = title or first, rest if only_names else text
         names = list(dict.fromkeys([*names, first]))
     return outline.documents(text_layout(text), Document(title, [], names))
 
 
 def _is_name(line: str) -> bool:
     words = [word for word in line.split() if word.lower() not in _SMALL_WORDS]
-    if not is_label(line) or split_label(line) or BULLET.match(line) or _GAP.search(line) or not words:
+    if (
+        not is_label(line)
+        or split_label(line)
+        or BULLET.match(line)
+        or _GAP.search(line)
+        or re.search(r"\d [a-z]", line)
+    ):
         return False
     capitals = sum(word != word.lower() or not word[0].isalpha() for word in words)
     verbs = {"is", "are", "has", "have", "was"}.intersection(words)
@@ -55,7 +63,13 @@ def text_layout(text: str) -> Node:
             parents.pop()
         siblings = parents[-1][1].children if parents else nodes
         cells = [without_marks(tidy(cell)).strip(". ") for cell in _GAP.split(raw.strip(" |")) if cell.strip(" .")]
-        if len(cells) > 1 and is_label(cells[0]) and not BULLET.match(line) and not split_label(cells[0]):
+        if len(parts := _ROW_BREAK.split(raw.strip())) > 1 and all(map(split_label, parts)):
+            siblings += [Node(text=tidy(part)) for part in parts]
+        elif (
+            len(cells) > 1
+            and is_label(cells[0])
+            and not (BULLET.match(line) or split_label(cells[0]) or is_prose(line))
+        ):
             if not siblings or siblings[-1].kind != "table":
                 siblings.append(Node("table"))
             siblings[-1].rows.append([Node(text=cell) for cell in cells])
@@ -65,7 +79,9 @@ def text_layout(text: str) -> Node:
             siblings.append(Node("pair", BULLET.sub("", line, count=1) if BULLET.match(line) else line))
             parents = [*parents[-20:], (indent, siblings[-1])]
         elif _is_heading(line, after, opens_paragraph=not last):
-            siblings.append(Node("heading", line.strip("[]=# "), level=2 if line.isupper() else 3))
+            siblings.append(
+                Node("heading", line.strip("[]=# "), level=2 if line.isupper() or _RULE.fullmatch(after) else 3)
+            )
         else:
             siblings.append(Node(text=line))
         last = line

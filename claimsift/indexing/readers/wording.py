@@ -2,7 +2,9 @@
 
 import re
 
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u2060\ufeff\ud800-\udfff\ue000-\uf8ff\ufffe\uffff]")
+_INVISIBLE = re.compile(
+    r"\x1b\[[\d;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u2060\ufeff\ud800-\udfff\ue000-\uf8ff\ufffe\uffff]"
+)
 _BRACKETED_MARK = re.compile(r"(?<=\S) ?\[\^?\d{1,2}(?:, ?\d{1,2}){0,9}\](?!\w)")
 _RAISED_MARK = re.compile(r"(?<![⁰¹²³⁴-⁹⁻])[⁰¹²³⁴-⁹]{1,2}(?![⁰¹²³⁴-⁹])|[†‡]+")
 _TAKES_POWER = re.compile(r"(?:(?<![A-Za-z])(?:[kcdmµμn]?m|ft|in|yd|mi|I)|/s|(?<![\d.,])10)$")
@@ -43,6 +45,8 @@ def raised(before: str, mark: str) -> str:
         and not re.search(r"[A-Za-z]{2} 10$", before[-8:])
     ):
         return mark.translate(_RAISED)
+    if re.fullmatch(r"\d\d", mark) and re.search(r"[$€£] ?[\d,]+$", before[-12:]):
+        return f".{mark}"  # cents
     if mark == "o" and before[-1:].isdigit():
         return "°"
     return "" if FOOTNOTE_MARK.fullmatch(mark) else mark

@@ -35,6 +35,8 @@ def load_yaml(text: str) -> list[Any]:
         mark = getattr(error, "problem_mark", None)
         where = f"line {mark.line + 1}" if mark else "it"
         problem = getattr(error, "problem", None) or getattr(error, "reason", "")
+        if "nesting" in str(problem):
+            raise InputError(TOO_DEEP) from None
         raise InputError(f"{where} is not valid YAML ({problem}). Correct it there.") from None
     budget = min(len(text) * _MAX_GROWTH, len(text) + 20_000_000)
 
