@@ -8,6 +8,7 @@ from claimsift.indexing.naming import Names
 from claimsift.models.encoder import Encoder
 from claimsift.protocols import Retriever
 from claimsift.records import Claim, ContextItem, Row
+from claimsift.retrievers.budget import Budget
 from claimsift.retrievers.context import ContextRetriever
 from claimsift.retrievers.local import IndexRetriever
 from claimsift.settings import Settings
@@ -21,6 +22,7 @@ class Sources:
         self, index: Index | None, retrievers: Sequence[Retriever], encoder: Encoder, settings: Settings
     ) -> None:
         self.index = IndexRetriever(index) if index else None
+        self.budget = Budget(settings.max_searches)
         self._encoder, self._settings = encoder, settings
         self._others = {f"{getattr(r, 'name', type(r).__name__)} #{n + 1}": r for n, r in enumerate(retrievers)}
         self._contexts = lru_cache(maxsize=2 * settings.batch_size)(self._read_context)
