@@ -2,15 +2,14 @@
 
 import asyncio
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
-
-from pydantic import ValidationError
 
 from claimsift.agent.graph import build_graph
 from claimsift.agent.llm_steps import LlmDecomposer, LlmQueryWriter
 from claimsift.agent.nodes import Nodes
+from claimsift.agent.rows import RowLike, as_row
 from claimsift.agent.sources import Sources
 from claimsift.agent.splitter import Splitter
 from claimsift.checker.choose import make_checker
@@ -22,8 +21,6 @@ from claimsift.models.encoder import load_encoder
 from claimsift.protocols import Decomposer, Retriever
 from claimsift.records import Report, Row
 from claimsift.settings import Settings, load_settings
-
-RowLike = Row | Mapping[str, Any] | str
 
 
 class Verifier:
@@ -80,27 +77,6 @@ class Verifier:
     def _run(self, rows: list[Row]) -> list[Report]:
         reports: list[Report] = self.graph.invoke({"rows": rows})["reports"]
         return reports
-
-
-def as_row(given: RowLike) -> Row:
-    """A row from a string or a mapping, whose other keys become its metadata."""
-    if isinstance(given, Row):
-        return given
-    if not isinstance(given, Mapping):
-        given = {"answer": given}
-    known = Row.model_fields.keys() - {"error"}
-    fields = {name: value for name, value in given.items() if name in known and value is not None}
-    others = {str(name): value for name, value in given.items() if name not in known}
-    try:
-        row = Row(**fields)
-    except ValidationError as error:
-        problem = error.errors()[0]
-        own_id = fields.get("id") if isinstance(fields.get("id"), str | int) else None
-        return Row(
-            answer="", id=own_id, metadata=others, error=f"The row's {problem['loc'][0]} is unusable: {problem['msg']}."
-        )
-    row.metadata = row.metadata | others
-    return row
 
 
 def verify(

@@ -1,17 +1,40 @@
 """The command line: thin commands over the Python API. Commands import what they need when they run."""
 
+import os
 import sys
+from contextlib import suppress
 
-import typer
-
-from claimsift.cli.app import app
-from claimsift.errors import ClaimsiftError
+from claimsift.errors import ClaimsiftError, describe
 from claimsift.plain import plain
 
 
 def main() -> None:
     try:
+        from claimsift.cli.app import app
+
         app()
-    except ClaimsiftError as error:
-        typer.echo(f"Error: {plain(str(error))}", err=True)
+    except KeyboardInterrupt:  # before any command began
+        sys.exit(130)
+    except Exception as error:
+        if os.environ.get("CLAIMSIFT_TRACEBACK"):
+            raise
+        with suppress(OSError):
+            print(f"Error: {plain(_message(error))}", file=sys.stderr)
+        _drop_unwritable_output()
         sys.exit(2)
+
+
+def _message(error: Exception) -> str:
+    if isinstance(error, ClaimsiftError):
+        return " ".join([str(error), *getattr(error, "__notes__", [])])
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename or 'A read or write failed'}: {error.strerror}. Check the disk and its permissions."
+    return f"{describe(error)}. This was not foreseen; set CLAIMSIFT_TRACEBACK=1 to see where it happened."
+
+
+def _drop_unwritable_output() -> None:
+    """Otherwise Python tries again at exit, and changes the status."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,13 +1,31 @@
 """The commands, put together."""
 
-from typing import Annotated
+import os
+import sys
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from claimsift import __version__
-from claimsift.cli import index, report, synth, verify
+from claimsift.cli import check, index, report, synth, verify
+from claimsift.plain import one_line
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        """End quietly with the statuses that shells use. Left alone, a closed pipe would look like a failed gate."""
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it once more at exit
+            raise typer.Exit(141) from None
+        except KeyboardInterrupt as stop:
+            typer.echo(one_line(" ".join(["Interrupted.", *getattr(stop, "__notes__", [])])), err=True)
+            raise typer.Exit(130) from None
+
+
+app = typer.Typer(cls=_Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 
 def _print_version(asked: bool) -> None:
@@ -25,7 +43,7 @@ def _main(
     """Fact-check LLM answers against trusted documents or the web."""
 
 
-for command in (verify.verify, report.report, report.schema):
+for command in (verify.verify, check.check, report.report, report.schema):
     app.command()(command)
 for command in (index.index, index.sources, index.remove, index.search, index.show):
     app.command(rich_help_panel="The index")(command)

@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, get_origin
 
 import typer
 
+from claimsift.errors import InputError
 from claimsift.plain import one_line
 from claimsift.settings import Settings, load_settings
 
@@ -76,6 +78,8 @@ def open_verifier(index: Path | None, docs: list[str] | None, settings: Settings
     from claimsift.cli.index import show_progress
     from claimsift.indexing.index import Index, index_for
 
+    if docs and index and index != Path(os.environ.get("CLAIMSIFT_INDEX", "")):
+        raise InputError(f"Give --index or --docs, not both. `claimsift index PATH --index {index}` adds documents.")
     with ExitStack() as stack:
         opened: Index | None = None
         if docs:

@@ -1,0 +1,1 @@
+"""Long runs: the output file, resuming, rechecking and many machines. It builds on `agent` and `report`."""
