@@ -14,8 +14,8 @@ from pathlib import Path
 import httpx
 
 START_SECONDS = 120
-# Two slots of 2,048 tokens. One thread, because on a busy machine more of them only wait for each other.
-OPTIONS = "--host 127.0.0.1 --alias smollm2 --ctx-size 4096 --parallel 2 --threads 1 --cache-ram 256 --no-webui".split()
+# Two slots of 1,024 tokens. One thread, because on a busy machine more of them only wait for each other.
+OPTIONS = "--host 127.0.0.1 --alias smollm2 --ctx-size 2048 --parallel 2 --threads 1 --cache-ram 256 --no-webui".split()
 
 
 def free_port() -> int:

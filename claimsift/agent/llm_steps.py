@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from claimsift.agent.llm_claims import Span, Wording, carries, find_quote, flips, is_negated, span_of_words
 from claimsift.errors import ModelError
 from claimsift.language.sentences import sentence_spans
-from claimsift.language.words import terms
+from claimsift.language.words import atoms, terms
 from claimsift.llm import Llm, Reply, Shape
 from claimsift.protocols import Decomposer, Decomposition
 from claimsift.records import Claim, Row
@@ -87,7 +87,7 @@ class LlmDecomposer:
             if isinstance(claims, ModelError):
                 results.append(Decomposition(error=str(claims), usage=dict(work.usage)))
                 continue
-            self._add_details(work, claims)
+            self._add_subjects(work, claims)
             work.usage.update(work.built_in.usage)
             notes = list(dict.fromkeys(work.built_in.notes + work.notes))
             changes = {"claims": claims, "notes": notes, "usage": dict(work.usage)}
@@ -139,13 +139,13 @@ class LlmDecomposer:
                 claims.append(claim.model_copy(update={"resolved_text": rewritten}))
         return claims
 
-    def _add_details(self, work: _Work, claims: list[Claim]) -> None:
-        """Have the built-in splitter take the LLM's wording apart, which the comparison of values relies on."""
+    def _add_subjects(self, work: _Work, claims: list[Claim]) -> None:
+        """Have the built-in splitter say what the LLM's wording is about, so that the right documents are searched."""
         fresh = [claim for claim in claims if not any(claim is other for other in work.built_in.claims)]
         if fresh:
             [parsed] = self.fallback.decompose([work.row.model_copy(update={"claims": [c.statement for c in fresh]})])
             for claim, reading in zip(fresh, parsed.claims, strict=False):
-                claim.detail, claim.subject = reading.detail, reading.subject
+                claim.subject = reading.subject
 
 
 def _groups(items: Sequence) -> list[Sequence]:
@@ -199,7 +199,7 @@ def _accept(work: _Work, sentence: Span, drafts: list[_Drafted]) -> list[Claim]:
 
 def _span_of(draft: _Drafted, drafts: list[_Drafted], answer: str, sentence: Span) -> Span | None:
     quoted = find_quote(answer, sentence, draft.quote) if set(terms(draft.quote)) & set(terms(draft.claim)) else None
-    if quoted and len(terms(draft.quote)) < len(terms(answer[slice(*sentence)])):
+    if quoted and len(atoms(draft.quote)) < len(atoms(answer[slice(*sentence)])):
         return quoted
     return span_of_words(answer, sentence, draft.claim, [other.claim for other in drafts if other is not draft])
 
