@@ -31,7 +31,7 @@ Timeout = Annotated[float | None, typer.Option(help="Seconds to wait for one req
 @app.command()
 def c2d(
     claim: Annotated[list[str] | None, typer.Option(help="A claim. Repeat it for more.")] = None,
-    claims: Annotated[Path | None, typer.Option(help="A file with a claim a line, or JSON Lines with `claim`.")] = None,
+    claims: Annotated[Path | None, typer.Option(help="A file with a claim a line, or rows with `claim`.")] = None,
     out: Out = None,
     append: Append = False,
     estimate: Estimate = False,
@@ -54,7 +54,7 @@ def c2d(
 def d2c(
     doc_path: Annotated[
         list[Path],
-        typer.Option("--doc_path", "--doc-path", help="A text of about 500 words, a folder, or JSON Lines with `doc`."),
+        typer.Option("--doc_path", "--doc-path", help="A text of about 500 words, a folder, or rows with `doc`."),
     ],
     out: Out = None,
     append: Append = False,

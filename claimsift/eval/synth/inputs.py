@@ -1,25 +1,25 @@
 """Reading the claims or documents to synthesise from. Each comes with the name that messages call it by."""
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
 
 from claimsift.errors import InputError
+from claimsift.indexing.inputs import read_records
 from claimsift.indexing.readers.decoding import decode
 
-_JSON_LINES = (".jsonl", ".ndjson")
+_ROWS = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".xlsx")
 _TEXT = (".txt", ".text", ".md")
 
 
 def read_claims(path: Path) -> dict[str, str]:
-    """A text file with a claim on each line, or JSON Lines with `claim`."""
-    return _some(path, _field(path, "claim") if path.suffix.lower() in _JSON_LINES else _lines(path))
+    """A text file with a claim on each line, or rows with `claim`."""
+    return _some(path, _column(path, "claim") if path.suffix.lower() in _ROWS else _lines(path))
 
 
 def read_documents(path: Path) -> dict[str, str]:
-    """One text file, a folder of them, or JSON Lines with `doc`."""
-    if path.suffix.lower() in _JSON_LINES:
-        return _some(path, _field(path, "doc"))
+    """One text file, a folder of them, or rows with `doc`."""
+    if path.suffix.lower() in _ROWS:
+        return _some(path, _column(path, "doc"))
     files = sorted(file for file in path.rglob("*") if file.suffix.lower() in _TEXT) if path.is_dir() else [path]
     return _some(path, ((str(file), text) for file in files if (text := _read(file)).strip()))
 
@@ -31,7 +31,7 @@ def _some(path: Path, found: Iterator[tuple[str, str]]) -> dict[str, str]:
 
 
 def _read(path: Path) -> str:
-    if path.suffix.lower() not in ("", *_TEXT, *_JSON_LINES):
+    if path.suffix.lower() not in ("", *_TEXT):
         raise InputError(f"{path} is not a kind of file that synthesis reads. Save it as .txt or .jsonl.")
     try:
         return decode(path.read_bytes())
@@ -47,13 +47,11 @@ def _lines(path: Path) -> Iterator[tuple[str, str]]:
             yield f"{path}, line {number}", line
 
 
-def _field(path: Path, name: str) -> Iterator[tuple[str, str]]:
-    for place, line in _lines(path):
-        try:
-            row = json.loads(line)
-        except (ValueError, RecursionError):
-            raise InputError(f'{place} is not JSON. Write each line as {{"{name}": "..."}}.') from None
-        text = {key.lower(): value for key, value in row.items()}.get(name) if isinstance(row, dict) else None
+def _column(path: Path, name: str) -> Iterator[tuple[str, str]]:
+    for record in read_records(path, expected=[name]):
+        text = {column.strip().lower(): value for column, value in record.fields.items()}.get(name)
         if not (isinstance(text, str) and text.strip()):
-            raise InputError(f'{place} has no text under "{name}". Write each line as {{"{name}": "..."}}.')
-        yield place, text
+            raise InputError(
+                record.error or f'{record.place} has no text under "{name}". Fill it in, or remove the row.'
+            )
+        yield record.place, text

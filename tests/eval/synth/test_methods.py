@@ -157,14 +157,14 @@ def test_an_estimate_needs_no_model_and_warns_of_a_long_document(tmp_path):
     ("content", "message"),
     [
         ('{"claim": "A"}\n{"text": "B"}', 'line 2 has no text under "claim"'),
-        ("{", "line 1 is not JSON"),
-        ("", "no text"),
+        ('{"claim": "A"}\n{', "line 2.*JSON"),
+        ("", "claims.jsonl"),
     ],
 )
 def test_a_bad_file_is_named_with_its_line(tmp_path, content, message):
     (claims := tmp_path / "claims.jsonl").write_text(content)
     error = CliRunner().invoke(app, ["c2d", "--claims", str(claims)]).exception
-    assert isinstance(error, InputError) and message in str(error)
+    assert isinstance(error, InputError) and re.search(message, str(error))
 
 
 def test_synthesis_needs_a_model():
