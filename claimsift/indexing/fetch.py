@@ -96,7 +96,7 @@ class Fetcher:
                 fresh = [listed for listed in own if listed not in seen]
                 if sitemaps > MAX_SITEMAPS or len(seen) + len(fresh) > MAX_PAGES + sitemaps:
                     raise InputError(
-                        f"the site lists over {MAX_PAGES:,} pages or {MAX_SITEMAPS:,} sitemaps. Give a narrower sitemap."
+                        f"it lists over {MAX_PAGES:,} pages or {MAX_SITEMAPS:,} sitemaps. Give a narrower sitemap."
                     )
                 seen.update(fresh)
                 pending += fresh

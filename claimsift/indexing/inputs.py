@@ -13,7 +13,8 @@ from pydantic import ValidationError
 
 from claimsift.errors import InputError
 from claimsift.indexing.readers.catalogue import key_of
-from claimsift.indexing.readers.tables import TOTALS, is_unit
+from claimsift.indexing.readers.directions import TOTALS
+from claimsift.indexing.readers.wording import is_unit
 from claimsift.indexing.tabular import Record, read_records
 from claimsift.records import Row
 

@@ -215,7 +215,7 @@ def _table_records(rows: Iterator[Cells], prefix: str, expected: set[str], delim
     for row in chain(top[start + 1 :], rows):
         place = f"{prefix} {row.number}"
         texts = [delimiter.join(row.texts)] if len(header) == 1 and delimiter else row.texts
-        fields = {name: text for name, text in zip(columns, chain(texts, [""] * len(columns)), strict=False)}
+        fields = dict(zip(columns, chain(texts, [""] * len(columns)), strict=False))
         fields = {
             name: text for (name, text), given in zip(fields.items(), header, strict=True) if given.strip() or text
         }

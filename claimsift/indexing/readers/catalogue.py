@@ -30,8 +30,8 @@ _OWN_GROUPS = set(
     "general product details main item basic basics info information overview metadata meta identification data".split()
 )
 _ELSEWHERE = re.compile(
-    r"^(related|similar|recommend|crosssell|upsell|alsobought|alsoviewed|competitor|alternatives)"
-    r"|^(customer|user)?reviews?$|^(images?|thumbnails?|photos?|embeddings?|vector)$"
+    r"(?:related|similar|recommended|competitor)(?:products?|items?|models?|devices?|skus?|accessories)|related|similar"
+    r"|crosssells?|upsells?|alsobought|alsoviewed|(?:customer|user)reviews|images?|thumbnails?|photos?|embeddings?"
 )
 _MARKUP = re.compile(r"</?(?:br|p|div|span|ul|ol|li|b|i|em|strong|a|sup|sub|table|h[1-6])(?:\s[^<>]{0,500})?/?>", re.I)
 _DOTTED = re.compile(r"(?<=\w{2})\.(?=\w\w)(?<!\d\.)|(?<=[^\W\d]{2})\.(?=\d)| > ")
@@ -64,7 +64,7 @@ def record_document(fields: Iterable[Field], place: str = "") -> Document:
     """One record as a document. Its title is empty if no field names it."""
     document = Document("", [])
     own: dict[str, str] = {}
-    for path, text in (leaf for path, value in fields for leaf in _leaves(path, value)):
+    for path, text in (leaf for field in fields for leaf in _leaves(*field)):
         key = own_key(path)
         if key in _URL_KEYS and text.startswith(("http://", "https://")):
             document.url = document.url or text
@@ -106,7 +106,7 @@ def _blocks(path: tuple[str, ...], text: str, place: str) -> Iterator[Block]:
 def _leaves(path: tuple[str, ...], value: Any, depth: int = 0) -> Iterator[tuple[tuple[str, ...], str]]:
     if depth > MAX_NESTING:
         raise InputError(TOO_DEEP)
-    if path and _ELSEWHERE.search(key_of(path[-1])) and not _is_figure(value):
+    if path and _ELSEWHERE.fullmatch(key_of(path[-1])) and not re.match(r"\d", str(value)[:1]):
         return
     value = _unpacked(value)
     if isinstance(value, dict):
@@ -145,11 +145,6 @@ def _item_heading(item: Any) -> tuple[str, ...]:
     keys = {key_of(str(key)): value for key, value in item.items()} if isinstance(item, dict) else {}
     names = (keys.get(key) for key in (*NAME_KEYS, "label", "group", "category", "section", "type", "year"))
     return next(((one_line(str(name)),) for name in names if isinstance(name, str | int) and name != ""), ())
-
-
-def _is_figure(value: Any) -> bool:
-    """A key such as "recommended_dose" with a plain value is no list of other products."""
-    return not isinstance(_unpacked(value), dict | list) and bool(re.match(r"\W{0,2}\d", str(value)))
 
 
 def _unpacked(value: Any) -> Any:

@@ -2,7 +2,7 @@
 
 import codecs
 import io
-from typing import IO, Any
+from typing import Any
 
 from claimsift.errors import InputError
 
@@ -14,7 +14,7 @@ def _as_windows_1252(error: Any) -> tuple[str, int]:
 codecs.register_error("claimsift.windows-1252", _as_windows_1252)
 
 
-def open_text(file: Any) -> IO[str]:
+def open_text(file: Any) -> io.TextIOWrapper:
     """Wrap a buffered binary file. Every kind of line ending is read as a line feed."""
     start = file.peek(1024)[:1024]
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

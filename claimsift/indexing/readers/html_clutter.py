@@ -23,6 +23,7 @@ _YES_OR_NO = re.compile(
     r"yes|no|(?:not |un)?(?:included|available|supported|applicable)|check(?:ed|mark)?|tick|cross", re.I
 )
 _FOR_SALE = re.compile(r"\b(?:add to (?:cart|bag|basket)|buy|shop now|view (?:details|product)|quick view)\b", re.I)
+_FEW = 8  # elements
 _LONGEST_CARD = 1200  # characters
 _CELL_ROLES = {"cell", "gridcell"}
 
@@ -78,7 +79,7 @@ def _is_clutter(element: Any) -> bool:
     if tag not in ("tr", "td", "th", "h1", "h2", "h3", "h4") and _CHROME_NAME.search(_name_words(names)):
         return True
     if element.get("aria-hidden") == "true" and tag in ("span", "strong", "b", "i", "label"):
-        return len(text_of(element)) < len(text_of(element.getparent())) and not _YES_OR_NO.fullmatch(text_of(element))
+        return not _fills(element, element.getparent()) and not _YES_OR_NO.fullmatch(text_of(element))
     return tag in ("ul", "ol") and _is_link_list(element)
 
 
@@ -128,21 +129,25 @@ def resolve_marks(root: Any) -> None:
         text, leads_down = text_of(link), link.get("href", "").startswith("#")
         if FOOTNOTE_MARK.fullmatch(text) and (text[0] == "[" or leads_down and _follows_text(link)):
             _replace(link, "")
-    for element in root.xpath("//*[@class]"):
-        if element.tag == "span" and element.getparent() is not None and _UNSEEN_NAME.search(element.get("class")):
-            alone = text_of(element) == text_of(element.getparent())
-            if (
-                _YES_OR_NO.fullmatch(text_of(element))
-                and len(text_of(element.getparent())) <= len(text_of(element)) + 2
-            ):
-                _replace(element.getparent(), text_of(element))
-            elif not alone and element.getparent().find("*[@aria-hidden]") is None:  # else it speaks for that one
-                _replace(element, " ")
+    for hint in [span for span in root.iter("span") if _UNSEEN_NAME.search(span.get("class", ""))]:
+        parent = hint.getparent()
+        if parent is None:
+            continue
+        if _YES_OR_NO.fullmatch(text_of(hint)) and _fills(hint, parent, spare=2):
+            _replace(parent, text_of(hint))
+        elif not _fills(hint, parent) and not any(other.get("aria-hidden") for other in islice(parent, _FEW)):
+            _replace(hint, " ")  # it neither stands alone nor speaks for something hidden
     for icon in root.xpath("//img | //svg | //*[@aria-label or @title][not(*)][not(normalize-space())]"):
         name = icon.get("aria-label") or icon.get("alt") or icon.get("title") or icon.findtext("title") or ""
         cell = next((outer for outer in (icon, *icon.iterancestors()) if is_cell(outer)), None)
-        fills_cell = cell is not None and len(name) <= 30 and text_of(cell) == text_of(icon)
+        fills_cell = cell is not None and len(name) <= 30 and _fills(icon, cell)
         _replace(icon, f" {name} " if fills_cell or _YES_OR_NO.fullmatch(name.strip()) else "")
+
+
+def _fills(inner: Any, outer: Any, spare: int = 0) -> bool:
+    """Whether a small element holds no more than this one's text, and `spare` characters."""
+    others = sum(1 for _ in islice(outer.iter(), 10 * _FEW)) - sum(1 for _ in islice(inner.iter(), 10 * _FEW))
+    return others < _FEW and len(text_of(outer)) <= len(text_of(inner)) + spare
 
 
 def _follows_text(element: Any) -> bool:

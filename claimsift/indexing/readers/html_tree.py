@@ -117,7 +117,7 @@ class _Builder:
         nested = sum(cell.find(".//table") is not None for row in rows for cell in row)
         if not any(rows) or roles(table) & {"presentation", "none"} or nested * 2 >= len(rows):
             return None
-        if table.find(".//h1") is not None and len(rows) < 4:
+        if len(rows) < 4 and table.xpath(".//h1 | .//td[h2 and p[2]]"):
             return None
         budget = max(10_000, _MAX_SPAN_GROWTH * sum(map(len, rows)))
         widest = max(map(len, rows))

@@ -6,12 +6,13 @@ from typing import Any
 
 from claimsift.documents import Document
 from claimsift.errors import InputError
-from claimsift.indexing.readers.catalogue import CODE_KEYS, NAME_KEYS, key_of, record_document
+from claimsift.indexing.readers.catalogue import CODE_KEYS, NAME_KEYS, key_of, own_key, record_document
 from claimsift.indexing.readers.decoding import decode
 
 _COLLECTIONS = set(
     "products items models devices records results data rows entries documents docs catalog catalogue hits".split()
 )
+_MOST_SHARED = 100  # blocks
 _WRAPPERS = {"product", "item", "device", "record", "result", "data", "response"}
 
 
@@ -52,13 +53,21 @@ def value_documents(value: Any, place: str = "") -> Iterator[Document]:
         return
     value = _unwrapped(value)
     members = value if isinstance(value, dict) else {}
-    if len(members) > 1 and _are_alike(list(members.values())):  # {"X2": {...}, "X3": {...}}
+    keyed = all(str(key) != str(key).lower() or not str(key).isalpha() for key in members)
+    if (
+        len(members) > 1 and _are_alike(list(members.values())) and (keyed or all(map(_has_name, members.values())))
+    ):  # {"X2": {...}, "X3": {...}}
         for key, item in members.items():
             yield _named(record_document([((), item)], place), str(key))
         return
-    lists = [key for key, item in members.items() if _is_catalogue(str(key), item, named=_has_name(members))]
+    named = _has_name(members) or any(
+        own_key((str(key), "name")) and isinstance(item, dict) and _has_name(item) for key, item in members.items()
+    )
+    lists = [key for key, item in members.items() if _is_catalogue(str(key), item, named=named)]
     rest = record_document([((), {k: v for k, v in members.items() if k not in lists} if lists else value)], place)
-    yield rest
+    shared = rest.blocks if lists and not named and len(rest.blocks) <= _MOST_SHARED else []  # true of each product
+    if not shared:
+        yield rest
     for key in lists:
         items = members[key]
         for number, name in enumerate(items if isinstance(items, dict) else [""] * len(items)):
@@ -67,6 +76,8 @@ def value_documents(value: Any, place: str = "") -> Iterator[Document]:
                 [((), _unwrapped(items[name] if isinstance(items, dict) else items[number]))], where
             )
             product.brand = product.brand or rest.brand
+            own = {(block.headings, block.label) for block in product.blocks}
+            product.blocks += [block for block in shared if (block.headings, block.label) not in own]
             yield _named(product, str(name))
 
 

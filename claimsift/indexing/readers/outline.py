@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from claimsift.documents import Block, Document
-from claimsift.indexing.readers import tables
+from claimsift.indexing.readers import directions, grids, tables
 from claimsift.indexing.readers.catalogue import describe, key_of, own_key
 from claimsift.indexing.readers.tree import Node
 from claimsift.indexing.readers.wording import BULLET, as_label, is_label, is_prose, split_label
@@ -16,7 +16,7 @@ OTHER_VOICES = re.compile(
     r"|(?:customer|user) (?:opinions|questions|comments|ratings)\b.*|what (?:our )?\w+ (?:are saying|say)\b.*"
     r"|you (?:may|might) (?:also )?(?:like|need|be interested)\b.*|(?:customers|people|others) (?:also|who)\b.*"
     r"|(?:related|similar|recommended|popular|other) (?:products|items|devices|models|articles|posts)\b.*"
-    r"|frequently bought\b.*|recently viewed\b.*|recommended for you|(?:table of )?contents",
+    r"|frequently bought\b.*|recently viewed\b.*|recommended for you|table of contents",
     re.IGNORECASE,
 )
 
@@ -65,6 +65,7 @@ class _Outline:
     def __init__(self, main: Document) -> None:
         self.main = main
         self.products: list[Document] = []
+        self.compared: list[Node] = []  # the last header with a product or condition in each column
         self.titles = {key_of(text) for text in (main.title, *main.names)}
 
     def visit(self, node: Node, within: _Within) -> None:
@@ -147,7 +148,7 @@ class _Outline:
 
     def _value(self, label: str, cell: Node, within: _Within) -> None:
         """A labelled cell: one block, or a section if it has a structure of its own."""
-        if OTHER_VOICES.fullmatch(label) and label.lower() != "contents":
+        if OTHER_VOICES.fullmatch(label):
             return
         text = cell.words
         lines = text.split("\n")
@@ -166,13 +167,20 @@ class _Outline:
             self._add(cell, text or cell.words, label, within, tabular=True)
 
     def _table(self, table: Node, within: _Within) -> None:
-        rows = tables.unfolded(tables.trimmed(table.rows))
+        rows = grids.unfolded(grids.trimmed(table.rows))
         if not rows:
             return
         within = within.under(as_label(table.text)) if table.text else within
-        _, header, body = tables.split_header(rows)
-        if len(header) > 2 and len(body) > 1 and tables.lists_products(header, body):
-            for product in tables.row_documents(header, body):
+        if len(rows) == 1 and len(table.rows[0]) > 2 and all(cell.header for cell in grids.distinct(rows[0])):
+            self.compared = [Node(), *rows[0]] if len(table.rows[0]) > len(rows[0]) else rows[0]  # a header that floats
+            return
+        titles, header, body = grids.split_header(rows)
+        if len(header) > 2 and not directions.has_attribute_columns(header, body):
+            self.compared = rows[len(titles)]
+        elif not header and len(rows[0]) == len(self.compared) > 2 and tables.label_column([], rows) == 0:
+            rows = [self.compared, *rows]  # a comparison that goes on in a table for each section
+        if len(header) > 2 and len(body) > 1 and directions.lists_products(header, body):
+            for product in directions.row_documents(header, body):
                 product.blocks = [replace(block, page=rows[0][0].page) for block in product.blocks]
                 self.products.append(replace(product, url=self.main.url, brand=product.brand or self.main.brand))
             return

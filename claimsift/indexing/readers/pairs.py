@@ -4,9 +4,8 @@ import re
 from itertools import groupby
 from typing import Literal
 
-from claimsift.indexing.readers.tables import is_figure
 from claimsift.indexing.readers.tree import Node
-from claimsift.indexing.readers.wording import is_label, is_prose, split_label
+from claimsift.indexing.readers.wording import is_figure, is_label, is_prose, split_label
 
 _LABEL_STYLE = re.compile(r"label|name|key|title|term|attr", re.IGNORECASE)
 _VALUE_STYLE = re.compile(r"val|data|desc|content|detail", re.IGNORECASE)
@@ -19,9 +18,20 @@ def grouped(nodes: list[Node], kind: Literal["box", "list"] = "box") -> Node:
         return Node()
     if len(nodes) == 1 and (kind == "box" or nodes[0].kind not in ("text", "box")):
         return nodes[0]
+    if kind == "box" and _names_group(nodes[0]) and all(map(_holds_rows, nodes[1:])):
+        return Node("pair", nodes[0].text, nodes[1:])
     if kind == "box" and _is_header(nodes[0]):
         nodes = [*nodes[0].children, *nodes[1:]]
     return Node(kind, children=nodes)
+
+
+def _names_group(node: Node) -> bool:
+    plain = node.kind == "text" and not any(map(str.isdigit, node.text)) and not split_label(node.text)
+    return plain and node.style != "" and is_label(node.text) and len(node.text.split()) <= 4
+
+
+def _holds_rows(node: Node) -> bool:
+    return node.kind in ("pair", "table") or bool(node.children) and all(part.kind == "pair" for part in node.children)
 
 
 def _is_header(node: Node) -> bool:
@@ -64,9 +74,9 @@ def _as_pair(node: Node) -> Node | None:
         return None
     if label.kind not in ("text", "heading") or not value.words or split_label(label.text):
         return None
-    if _STARTS_WITH_FIGURE.match(label.text) and len(label.text.split()) <= 4 and value.kind == "text":
-        if is_label(value.text) and not any(map(str.isdigit, value.text)) and len(value.text.split()) > 1:
-            label, value = value, label  # a large figure above its caption
+    is_caption = value.kind == "text" and is_label(value.text) and not any(map(str.isdigit, value.text))
+    if is_caption and " " in value.text and _STARTS_WITH_FIGURE.match(label.text) and len(label.text.split()) <= 4:
+        label, value = value, label  # a large figure above its caption
     if (
         not is_label(label.text)
         or is_figure(label.text)

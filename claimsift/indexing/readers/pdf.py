@@ -12,11 +12,11 @@ import pypdfium2
 from claimsift.documents import Document
 from claimsift.errors import InputError
 from claimsift.indexing.readers import outline, pdf_order, pdf_tables
+from claimsift.indexing.readers.grids import split_header
 from claimsift.indexing.readers.limits import MAX_PAGES
 from claimsift.indexing.readers.pairs import grouped
 from claimsift.indexing.readers.pdf_glyphs import Page, Phrase, lines_of, read_page
 from claimsift.indexing.readers.pdf_tables import Line, join, runs_on
-from claimsift.indexing.readers.tables import split_header
 from claimsift.indexing.readers.tree import Node
 from claimsift.indexing.readers.wording import BULLET, is_label, is_prose, one_line, split_label
 
@@ -103,9 +103,9 @@ def _headers_and_footers(pages: list[Page]) -> set[Phrase]:
         lines = lines_of(page.phrases)
         for line in lines:
             for phrase in line if not page.top + margin < line[0].middle < page.bottom - margin else []:
-                if _PAGE_NUMBER.fullmatch(phrase.text) and line in (lines[0], lines[-1]):
-                    if not phrase.text.isdigit() or len(line) == 1 or abs(int(phrase.text) - number) <= 2:
-                        repeated.add(phrase)
+                is_value = phrase.text.isdecimal() and len(line) > 1 and abs(float(phrase.text) - number) > 2
+                if _PAGE_NUMBER.fullmatch(phrase.text) and line in (lines[0], lines[-1]) and not is_value:
+                    repeated.add(phrase)
                 numbered = re.sub(rf"\b(?:{number}|{number + 1})\b", "#", phrase.text, count=1)
                 for text in {phrase.text, numbered}:
                     places.setdefault((text, round(phrase.base / 6)), {})[number] = phrase

@@ -1,25 +1,24 @@
-"""What is drawn on a PDF's page: phrases with their places and fonts, and the rules between them."""
+"""The text on a PDF's page: phrases with their places and fonts."""
 
 import ctypes
 import math
 import re
+from bisect import bisect
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice, pairwise
-from typing import Any, NamedTuple
+from itertools import pairwise
+from typing import Any
 
 import pypdfium2.raw as pdfium
 
+from claimsift.indexing.readers.pdf_rules import Rule, Turn, read_drawing
 from claimsift.indexing.readers.wording import BULLET, raised, tidy, without_marks
 
 _BOLD = re.compile(r"bold|black|heavy|demi|medi|-bd|cmbx", re.IGNORECASE)
 _SYMBOLS = {"\x02": "-", "\ufffe": "-", "\uf0b7": "•", "\uf0a7": "•", "\uf06e": "•", "\uf0fc": "✓", "\uf0fb": "✗"}
 _SYMBOLS |= {"\uf06d": "µ", "\uf057": "Ω", "\uf0b0": "°", "\uf0b1": "±", "\uf0a3": "≤", "\uf0b3": "≥", "\uf02d": "-"}
 _SYMBOLS |= {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
-_MAX_RULES = 3000  # more than this is a drawing
-_MAX_OBJECTS = 30_000
-Turn = Callable[[float, float], tuple[float, float]]
 
 
 @dataclass(eq=False, slots=True)
@@ -38,14 +37,6 @@ class Phrase:
         return self.base - self.size * 0.35
 
 
-class Rule(NamedTuple):
-    """A straight line: at a height and from left to right, or at a distance from the left and downwards."""
-
-    at: float
-    start: float
-    end: float
-
-
 @dataclass
 class Page:
     phrases: list[Phrase]
@@ -60,12 +51,16 @@ def read_page(page: Any) -> Page:
     glyphs, turn = _glyphs(page.get_textpage())
     left, low, right, high = page.get_bbox()
     (x0, y0), (x1, y1) = turn(left, low), turn(right, high)
-    found = Page([], [], [], [], min(y0, y1), max(y0, y1))
-    _add_rules(page, turn, found)
+    across, down, shades, dots = read_drawing(page, turn)
+    found = Page([], across, down, shades, min(y0, y1), max(y0, y1))
     visible = [
         g for g in glyphs if min(x0, x1) <= g.right and g.left <= max(x0, x1) and found.top <= g.base <= found.bottom
     ]
     found.phrases = [phrase for line in lines_of(_words(visible)) for phrase in _phrases(line, found.down)]
+    for phrase in found.phrases:  # browsers draw bullets as shapes
+        level = dots[bisect(dots, (phrase.middle - 3,)) : bisect(dots, (phrase.middle + 3,))]
+        if any(0 < phrase.left - x < 2 * phrase.size for _, x in level):
+            phrase.text = f"• {phrase.text}"
     return found
 
 
@@ -89,7 +84,7 @@ def _glyphs(text: Any) -> tuple[list[Phrase], Turn]:
     """The characters that run in the page's main direction, and how to turn a point so that they are upright."""
     matrix, box, name = pdfium.FS_MATRIX(), pdfium.FS_RECTF(), ctypes.create_string_buffer(200)
     x, y = ctypes.c_double(), ctypes.c_double()
-    found = []
+    found: list[list[Any]] = []
     for index in range(text.count_chars()):
         letter = chr(min(pdfium.FPDFText_GetUnicode(text.raw, index), 0x10FFFF))
         if letter.isspace():
@@ -186,63 +181,3 @@ def _cut_at_leaders(phrase: Phrase) -> list[Phrase]:
         replace(phrase, text=parts[0], right=phrase.left + first),
         replace(phrase, text=parts[1], left=phrase.right - second),
     ]
-
-
-def _add_rules(page: Any, turn: Turn, found: Page) -> None:
-    fill, stroke = ctypes.c_int(), ctypes.c_int()
-    for path in islice(page.get_objects(filter=[pdfium.FPDF_PAGEOBJ_PATH], max_depth=4), _MAX_OBJECTS):
-        pdfium.FPDFPath_GetDrawMode(path.raw, fill, stroke)
-        for points in _outlines(path, turn):
-            xs, ys = zip(*points, strict=True)
-            width, height = max(xs) - min(xs), max(ys) - min(ys)
-            if min(width, height) < 2.5:
-                across = width > height
-                rule = (
-                    Rule(sum(ys) / len(ys), min(xs), max(xs)) if across else Rule(sum(xs) / len(xs), min(ys), max(ys))
-                )
-                (found.across if across else found.down).extend([rule] * (max(width, height) > 4))
-            elif stroke.value:
-                for (x0, y0), (x1, y1) in pairwise(points):
-                    if abs(y1 - y0) < 0.5 and abs(x1 - x0) > 4:
-                        found.across.append(Rule(y0, min(x0, x1), max(x0, x1)))
-                    elif abs(x1 - x0) < 0.5 and abs(y1 - y0) > 4:
-                        found.down.append(Rule(x0, min(y0, y1), max(y0, y1)))
-            elif len(points) <= 6 and width > 20:
-                found.shades += [Rule(min(ys), min(xs), max(xs)), Rule(max(ys), min(xs), max(xs))]
-    found.across, found.down, found.shades = (_joined(rules) for rules in (found.across, found.down, found.shades))
-
-
-def _outlines(path: Any, turn: Turn) -> list[list[tuple[float, float]]]:
-    """The parts of a path that have straight sides only."""
-    matrix, outer = path.get_matrix(), path.container
-    while outer is not None:
-        matrix, outer = matrix.multiply(outer.get_matrix()), outer.container
-    x, y = ctypes.c_float(), ctypes.c_float()
-    outlines: list[list[tuple[float, float]]] = []
-    for index in range(min(pdfium.FPDFPath_CountSegments(path.raw), 5 * _MAX_RULES)):
-        segment = pdfium.FPDFPath_GetPathSegment(path.raw, index)
-        kind = pdfium.FPDFPathSegment_GetType(segment)
-        if kind == pdfium.FPDF_SEGMENT_BEZIERTO:
-            return []
-        pdfium.FPDFPathSegment_GetPoint(segment, x, y)
-        if kind == pdfium.FPDF_SEGMENT_MOVETO or not outlines:
-            outlines.append([])
-        outlines[-1].append(turn(*matrix.on_point(x.value, y.value)))
-    return [points for points in outlines if len(points) > 1]
-
-
-def _joined(rules: list[Rule]) -> list[Rule]:
-    """Join the pieces that a line is drawn in, cell by cell."""
-    levels: list[list[Rule]] = []
-    for rule in sorted(rules):
-        if not levels or rule.at - levels[-1][0].at > 2:
-            levels.append([])
-        levels[-1].append(rule)
-    whole: list[Rule] = []
-    for level in levels:
-        for index, rule in enumerate(sorted(level, key=lambda rule: rule.start)):
-            if index and rule.start <= whole[-1].end + 3:
-                whole[-1] = whole[-1]._replace(end=max(rule.end, whole[-1].end))
-            else:
-                whole.append(rule._replace(at=level[0].at))
-    return whole if len(whole) <= _MAX_RULES else []

@@ -3,16 +3,16 @@
 import re
 from bisect import bisect
 from collections import defaultdict
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from claimsift.indexing.readers.pdf_glyphs import Page, Phrase, Rule, lines_of
+from claimsift.indexing.readers.pdf_glyphs import Page, Phrase, lines_of
+from claimsift.indexing.readers.pdf_rules import Rule
 from claimsift.indexing.readers.tree import Node
-from claimsift.indexing.readers.wording import BULLET, is_label, split_label
+from claimsift.indexing.readers.wording import BULLET, is_figure, is_label, split_label
 
 Line = list[Phrase]
 _SLACK = 3  # points by which rules may miss each other
-_NARROW = 75  # points; every line break in such a cell is forced
 _MAX_CELLS = 5000
 _UNFINISHED = re.compile(r"(?:\b(?:and|or|of|the|for|with|to|in|at|a|an|per|by|on|from)|[,/&(+-])$")
 
@@ -23,17 +23,17 @@ class Ruled(NamedTuple):
     phrases: list[Phrase]
 
 
-def runs_on(before: Phrase, after: Phrase, right: float) -> bool:
-    """Whether a line was broken only because the next word would have passed `right`."""
+def runs_on(before: Phrase, after: Phrase, right: float, *, ruled: bool = False) -> bool:
+    """Whether a line was broken only because the next word would have passed `right`, a guess unless `ruled`."""
     if BULLET.match(after.text) or re.match(r"\d{1,2}[.)] |\[\d", after.text) or before.text.endswith(":"):
         return False
     first = after.text.split()[0]
-    if _UNFINISHED.search(before.text) and len(before.text) > 1:
+    if _UNFINISHED.search(before.text) and len(before.text) > 1 or is_figure(f"{before.text} {after.text}"):
         return True
     full = before.right + (after.right - after.left) * (len(first) + 1) / len(after.text) > right - after.size
     if first.strip("(,.").islower() and not any(map(str.isdigit, first)) or first[0] == "(":
         return full or not split_label(after.text) and not split_label(before.text)
-    return full and len(before.text.split()) > 5 and not split_label(after.text)
+    return full and (ruled or len(before.text.split()) > 5) and not split_label(after.text)
 
 
 def join(text: str, more: str) -> str:
@@ -46,11 +46,11 @@ def _merged(line: Line) -> Phrase:
     return Phrase(text, line[0].left, line[-1].right, line[0].base, line[0].size, all(phrase.bold for phrase in line))
 
 
-def _cell(phrases: list[Phrase], right: float, *, is_name: bool = False) -> Node:
+def _cell(phrases: list[Phrase], right: float, *, is_name: bool = False, ruled: bool = False) -> Node:
     lines = [_merged(line) for line in lines_of(phrases)]
     text = lines[0].text if lines else ""
     for before, line in pairwise(lines):
-        text = join(text, line.text) if is_name or runs_on(before, line, right) else f"{text}\n{line.text}"
+        text = join(text, line.text) if is_name or runs_on(before, line, right, ruled=ruled) else f"{text}\n{line.text}"
     return Node(text=text, strong=bool(lines) and all(line.bold for line in lines))
 
 
@@ -125,10 +125,8 @@ def _grid(phrases: list[Phrase], across: list[Rule], down: list[Rule], xs: list[
         or sum(labels) > 4 * len(labels)
     ):
         return None  # a frame round a page's parts, or rules between only some of the rows or columns
-    narrow = {place for place, right in rights.items() if right - xs[place[1]] < _NARROW}
     cells = {
-        place: _cell(held.get(place, []), right - 2, is_name=0 in place or place in narrow)
-        for place, right in rights.items()
+        place: _cell(held.get(place, []), right - 2, is_name=0 in place, ruled=True) for place, right in rights.items()
     }
     rows = [[cells[owner[row, column]] for column in range(len(xs) - 1)] for row in range(len(ys) - 1)]
     if len(xs) == 3:  # the first row may hold a value like any other
@@ -157,7 +155,7 @@ def table_end(lines: list[Line], start: int) -> int:
             else:
                 label_end, value_start = max(label_end, line[0].right), min(value_start, line[1].left)
         elif len(line) == 1 and (
-            size > first[0].size * 1.25 or line[0].left < label_end and line[0].right > value_start
+            size > first[0].size * 1.12 or line[0].left < label_end and line[0].right > value_start
         ):
             break
         elif len(line) == 1 and line[0].left < label_end and not _continues(before, line):
@@ -202,7 +200,20 @@ def unruled_table(lines: list[Line], page: Page) -> Node:
             rows.append({})
         for phrase in line:
             rows[-1].setdefault(_covered(phrase, spans), []).append(phrase)
-    return Node("table", rows=[_row(row, spans) for row in rows])
+    table = Node("table", rows=[_row(row, spans) for row in rows])
+    if len(spans) > 2 and banded:
+        _spread_groups(table.rows, [min(p.middle for cell in row.values() for p in cell) for row in rows], spans, rules)
+    return table
+
+
+def _spread_groups(rows: list[list[Node]], tops: list[float], spans: list[list[float]], rules: list[Rule]) -> None:
+    """Where the rules between some rows stop short of the first column, its one cell spans those rows."""
+    edges = [rule.at for rule in rules if rule.start < spans[0][1] - 2]
+    for _, band in groupby(zip(tops, rows, strict=True), lambda entry: bisect(edges, entry[0])):
+        members = [row for _, row in band if row[0] is not row[1]]
+        named = [row[0] for row in members if row[0].text]
+        for row in members if len(named) == 1 and len(members) < len(rows) - 1 else []:
+            row[0] = named[0]
 
 
 def _row(held: dict[tuple[int, int], list[Phrase]], spans: list[list[float]]) -> list[Node]:

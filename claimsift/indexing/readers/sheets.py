@@ -6,14 +6,14 @@ from itertools import islice
 
 from claimsift.documents import Document
 from claimsift.errors import InputError
-from claimsift.indexing.readers import tables
+from claimsift.indexing.readers import directions, grids, tables
 from claimsift.indexing.readers.catalogue import CODE_KEYS, NAME_KEYS, Field, key_of, path_of, record_document
 from claimsift.indexing.readers.cells import Cells
+from claimsift.indexing.readers.grids import Grid, distinct
 from claimsift.indexing.readers.limits import MAX_CELLS, TOO_MANY_CELLS
 from claimsift.indexing.readers.outline import documents
-from claimsift.indexing.readers.tables import Grid, distinct
 from claimsift.indexing.readers.tree import Node
-from claimsift.indexing.readers.wording import as_label, tidy
+from claimsift.indexing.readers.wording import as_label, is_figure, tidy
 
 _BLANK = Node()
 
@@ -35,19 +35,21 @@ def grid(rows: Iterable[Cells], sheet: str = "") -> dict[int, list[Node]]:
 
 def sheet_documents(rows: Grid, sheet: str = "") -> Iterator[Document]:
     """`sheet` is the sheet's name, where that may be the name of its subject."""
-    rows = [row for row in tables.trimmed(rows) if not row[0].text.startswith("# ") or len(distinct(row)) > 2]
+    rows = [row for row in grids.trimmed(rows) if not row[0].text.startswith("# ") or len(distinct(row)) > 2]
     start = _table_start(rows)
-    above, rows = rows[:start], _labels_first(tables.unfolded(tables.trimmed(rows[start:])))
-    if not rows or len(rows) == 1 and (len(rows[0]) > 2 or key_of(rows[0][-1].text) in tables.VALUE_HEADERS):
+    if start and _is_first_section(rows, start - 1):
+        start -= 1
+    above, rows = rows[:start], _labels_first(grids.unfolded(grids.trimmed(rows[start:])))
+    if not rows or len(rows) == 1 and (len(rows[0]) > 2 or key_of(rows[0][-1].text) in grids.VALUE_HEADERS):
         return  # a header with nothing below it
-    _, header, body = tables.split_header(rows)
+    _, header, body = grids.split_header(rows)
     keys = [key_of(names[-1]) if names else "" for names in header]
     if len(rows[0]) == 2 and _is_narrow_catalogue(rows):
-        yield from tables.row_documents([(as_label(cell.text),) for cell in rows[0]], rows[1:])
-    elif len(header) > 2 and "value" in keys and keys[0] in NAME_KEYS + CODE_KEYS and keys[1] in tables.LABEL_HEADERS:
+        yield from directions.row_documents([(as_label(cell.text),) for cell in rows[0]], rows[1:])
+    elif len(header) > 2 and "value" in keys and keys[0] in NAME_KEYS + CODE_KEYS and keys[1] in grids.LABEL_HEADERS:
         yield from _long_documents(rows[-len(body) - 1], body)
-    elif len(header) > 2 and (tables.lists_products(header, body) or _lists_things(header, body)):
-        yield from tables.row_documents(header, body)
+    elif len(header) > 2 and (directions.lists_products(header, body) or _lists_things(header, body)):
+        yield from directions.row_documents(header, body)
     elif products := _column_documents(rows):
         yield from products
     else:
@@ -67,13 +69,25 @@ def _table_start(rows: Grid) -> int:
     )
 
 
+def _is_first_section(rows: Grid, index: int) -> bool:
+    """Whether a lone cell above the table names a section, like others further down, and is no title."""
+    lone = [len(distinct(row)) == 1 and bool(row[0].text) for row in rows[index : index + 50]]
+    further = any(lone[at] and not any(lone[at + 1 : at + 3]) for at in range(2, len(lone) - 2))
+    return (
+        lone[0]
+        and further
+        and not grids.split_header(rows[index + 1 : index + 50])[1]
+        and rows[index][0].text.isalpha()
+    )
+
+
 def _labels_first(rows: Grid) -> Grid:
     """Move a last column that is headed "Attribute" or the like to the front."""
     keys = [key_of(cell.text) for row in rows[:1] for cell in row]
-    others = {*NAME_KEYS, *CODE_KEYS, *tables.LABEL_HEADERS}
-    if keys and keys[-1] in ("attribute", "parameter", "property", "specification") and others.isdisjoint(keys[:-1]):
-        if keys[-1] != "specification" or len(keys) > 2:
-            return [row[-1:] + row[:-1] for row in rows]
+    others = {*NAME_KEYS, *CODE_KEYS, *grids.LABEL_HEADERS}
+    last = ("attribute", "parameter", "property", *["specification"] * (len(keys) > 2))
+    if keys and keys[-1] in last and others.isdisjoint(keys[:-1]):
+        return [row[-1:] + row[:-1] for row in rows]
     return rows
 
 
@@ -82,17 +96,16 @@ def _is_narrow_catalogue(rows: Grid) -> bool:
     first, second = (key_of(cell.text) for cell in rows[0])
     if first not in NAME_KEYS + CODE_KEYS or second in ("value", "values") or len(rows) < 2:
         return False
-    names_column = second in (*NAME_KEYS, *CODE_KEYS, "description", "text", "content", "price")
-    return (
-        names_column or tables.is_uniform([row[1].text for row in rows[1:50]]) and not tables.is_figure(rows[0][1].text)
-    )
+    named = all(any(map(str.isdigit, row[0].text)) for row in rows[1:50]) and not any(map(str.isdigit, second))
+    names_column = named or second in (*NAME_KEYS, *CODE_KEYS, "description", "text", "content", "price")
+    return names_column or directions.is_uniform([row[1].text for row in rows[1:50]]) and not is_figure(rows[0][1].text)
 
 
 def _lists_things(header: list[tuple[str, ...]], body: Grid) -> bool:
     """A catalogue whose first column has a header of its own, such as "Pump"."""
     names = [row[0].text for row in body]
-    named = all(names) and len(set(names)) == len(names) and not any(map(tables.is_figure, names))
-    return named and tables.has_attribute_columns(header, body)
+    named = all(names) and len(set(names)) == len(names) and not any(map(is_figure, names))
+    return named and directions.has_attribute_columns(header, body)
 
 
 def _long_documents(header: list[Node], body: Grid) -> Iterator[Document]:
@@ -108,7 +121,9 @@ def _long_documents(header: list[Node], body: Grid) -> Iterator[Document]:
 
 def _column_documents(rows: Grid) -> list[Document]:
     entries = list(tables.entries(rows))
-    columns = dict.fromkeys(entry.column for entry in entries if entry.column and not tables.is_condition(entry.column))
+    columns = dict.fromkeys(
+        entry.column for entry in entries if entry.column and not directions.is_condition(entry.column)
+    )
     if len(columns) < 2:
         return []
     own: dict[str, list[tables.Entry]] = {column: [] for column in columns}
@@ -143,8 +158,8 @@ def _single_document(above: Grid, rows: Grid, sheet: str) -> list[Document]:
         document = _record(entries, "")
     titles = [cells[0].text for cells in islice(map(distinct, above), 1) if len(cells) == 1]
     if not document.names and any(block.label for block in document.blocks):
-        column = [rows[0][1].text] if len(rows[0]) == 2 and key_of(rows[0][0].text) in tables.LABEL_HEADERS else []
-        column = [name for name in column if key_of(name) not in tables.VALUE_HEADERS]
+        column = [rows[0][1].text] if len(rows[0]) == 2 and key_of(rows[0][0].text) in grids.LABEL_HEADERS else []
+        column = [name for name in column if key_of(name) not in grids.VALUE_HEADERS]
         document.names = [name for name in (*column, *titles, sheet) if name]
         document.title = next(iter(document.names), "")
     notes = [Node("pair", cells[0].text, [cells[1]]) for cells in map(distinct, above) if len(cells) == 2]

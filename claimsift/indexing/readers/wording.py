@@ -17,6 +17,8 @@ _RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 FOOTNOTE_MARK = re.compile(
     r"(?:\d{1,3}|[a-z])[\])]?(?:[, ]{1,2}\d{1,3}\)?)*,?|(?:[*†‡§◊∆Δ#, ]|[\[(]\w{1,2}(?:, ?\d{1,2})*[\])])+\d{0,2}"
 )
+_UNIT = re.compile(r"[^\d\s]{1,6}[23]?(?:/[^\d\s]{1,4})?")
+_FIGURE = re.compile(r"[^\w\s]{0,2} ?\d[\d.,]*(?: ?[^\d\s]{1,6})?|yes|no|true|false", re.IGNORECASE)
 BULLET = re.compile(r"(?:[•·▪■●◦○‣►▶»]\s*|[-–*+]\s+(?!\d+\s?°))")
 
 
@@ -96,3 +98,14 @@ def split_label(line: str) -> tuple[str, str] | None:
     if len(words) > 2 and (_CLAUSE_WORDS.intersection(words) or re.search(r"[a-z]{4}[.!?] ", label)):
         return None
     return label, value
+
+
+def is_figure(text: str) -> bool:
+    return bool(_FIGURE.fullmatch(text))
+
+
+def is_unit(text: str) -> bool:
+    """Whether this looks like "kg", "[mm]", "Hz" or "l/min", and not like a word, a tick or a figure."""
+    text = text.strip("()[]")
+    is_word = len(text) > 2 and text.istitle() or text in "✓✔✗✘•-–—"
+    return bool(_UNIT.fullmatch(text)) and not is_figure(text) and not is_word

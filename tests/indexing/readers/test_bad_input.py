@@ -12,7 +12,7 @@ from claimsift.indexing.readers import SUFFIXES, limits, read_text
 from tests.indexing.readers.samples import columns, only, pdf, read, word, workbook
 
 TEXTS = {
-    "p.html": "<h1>P1</h1><table><tr><th rowspan=2>Café<td>Weight<td>187 g<tr><td colspan=2>Quiet</table><dl><dt>A<dd>1</dl>",
+    "p.html": "<h1>P1</h1><table><tr><th rowspan=2>Café<td>A<td>1 g<tr><td colspan=2>B</table><dl><dt>C<dd>1</dl>",
     "p.md": "---\ntitle: P1\n---\n# P1\n* **Café:** 1\n  * b\n\n|a|b|\n|-|-|\n|c|d|\n",
     "p.txt": "P1\n\nCafé:\n  Weight: 187 g\n- quiet\nFlow\t40\n",
     "p.csv": 'Name;Café;Flow\nP1;"1,5";40\nP2;2,5;65\n',

@@ -204,3 +204,41 @@ def test_a_canonical_link_must_be_a_web_address():
 
 def test_a_declared_encoding_is_used():
     assert only('<meta charset="shift_jis"><p>重さ: 187 g</p>'.encode("shift_jis"), "p.html") == ["重さ: 187 g"]
+
+
+@pytest.mark.parametrize(
+    ("markup", "rows"),
+    [
+        (
+            "<table><tr><th colspan=2>Model<th>P1<th>P2<tr><th rowspan=2>Input<td>Voltage<td>110 V<td>230 V"
+            "<tr><td>Fuse<td colspan=2>5 A</table>",
+            ["Input > Voltage [P1]: 110 V", "Input > Voltage [P2]: 230 V", "Input > Fuse: 5 A"],
+        ),
+        (
+            "<table><tr><th><th>P1<th>P2</table><h2>Body</h2><table><tr><th>Weight<td>187 g<td>201 g</table>",
+            ["Body > Weight [P1]: 187 g", "Body > Weight [P2]: 201 g"],
+        ),
+        (
+            "<table><tr><th>No.<th>Item<th>Specification<tr><td>1<td>Weight<td>187 g<tr><td>2<td>Head<td>9 m</table>",
+            ["Weight: 187 g", "Head: 9 m"],
+        ),
+        (
+            "<table><tr><th>Weight<td>187 g<th>Colour<td>Red<tr><th>Head<td>9 m<th>Seal<td>Lip</table>",
+            ["Weight: 187 g", "Head: 9 m", "Colour: Red", "Seal: Lip"],
+        ),
+        ("<table><tr><td>Features<td>Timer<tr><td>Head<td>9 m</table>", ["Features: Timer", "Head: 9 m"]),
+        (
+            "<div><div>Body</div><div><div>Weight</div><div>187 g</div></div>"
+            "<div><div>Head</div><div>9 m</div></div></div>",
+            ["Body > Weight: 187 g", "Body > Head: 9 m"],
+        ),
+        (
+            "<div role=table><div role=row><div role=rowheader>Motor</div><div role=cell>300 W</div></div>"
+            "<div role=row><div role=cell>Brushless</div></div></div>",
+            ["Motor: 300 W", "Motor: Brushless"],
+        ),
+    ],
+    ids=["groups", "floating header", "numbered items", "side by side", "no header", "titled group", "continued row"],
+)
+def test_less_regular_tables(markup, rows):
+    assert body(markup) == rows

@@ -159,3 +159,32 @@ def test_a_scan_needs_ocr():
 def test_an_encrypted_file_is_named():
     with pytest.raises(InputError, match="p.pdf: it is encrypted"):
         read(pdf([TITLE], encrypt="secret"), "p.pdf")
+
+
+def test_columns_of_short_sections_are_not_taken_for_a_table():
+    sides = {50: ["Body", "Cast iron", "Motor", "Brushless"], 300: ["Cable", "10 m", "Finish", "Green"]}
+    page = [(x, 140 + 14 * at, text, 10, *[True] * (at % 2 == 0)) for x in sides for at, text in enumerate(sides[x])]
+    assert only(pdf([TITLE, *page]), "p.pdf") == ["Body: Cast iron", "Motor: Brushless", "Cable: 10 m", "Finish: Green"]
+
+
+def test_a_table_below_two_columns_stays_whole():
+    page = [TITLE, *columns([50, 300], 140, zip(LEFT, RIGHT, strict=True), step=12), (50, 210, "Models", 14, True)]
+    assert only(pdf([*page, *columns([50, 150, 300], 240, COMPARISON)]), "p.pdf")[2:] == [
+        f"Models > {row}" for row in COMPARED
+    ]
+
+
+def test_a_label_centred_beside_two_lines():
+    page = [TITLE, (200, 140, "1 inlet"), (50, 146, "Ports"), (200, 152, "2 outlets"), *columns([50, 200], 172, PAIRS)]
+    assert only(pdf(page), "p.pdf") == ["Ports: 1 inlet\n2 outlets", *ROWS]
+
+
+def test_bullets_that_are_drawn_start_new_items():
+    items = ["A thermal cut-out that restarts the pump when it has cooled", "Float switch"]
+
+    def page(canvas):
+        draw(canvas, [TITLE, *columns([62], 140, zip(items), step=12)])
+        for y in (137, 149):
+            canvas.circle(54, PAGE_HEIGHT - y, 2, stroke=False, fill=True)
+
+    assert only(pdf(page), "p.pdf") == items

@@ -77,3 +77,13 @@ def test_yaml_tags_are_not_acted_on(tmp_path):
 def test_a_syntax_error_names_its_line(text, name):
     with pytest.raises(InputError, match=f"{name}: line 2.* is not valid"):
         read(text, name)
+
+
+def test_what_stands_beside_a_list_of_products_is_true_of_each():
+    documents = read(json.dumps({"brand": "Tessaly", "warranty": "2 years", "models": [P1, P2]}), "p.json")
+    assert [(document.brand, lines(document)[-1]) for document in documents] == [("Tessaly", "warranty: 2 years")] * 2
+
+
+def test_sections_that_look_alike_are_not_products():
+    sections = {"inlet": {"size": 25, "thread": "G1"}, "outlet": {"size": 32, "thread": "G2"}}
+    assert "outlet > size: 32" in only(json.dumps(sections), "p.json")

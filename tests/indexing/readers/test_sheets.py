@@ -159,3 +159,9 @@ def test_a_sheet_for_each_product_and_none_from_hidden_sheets():
     sheets = {name: [["Weight", "187 g"], ["Flow", "40 l/min"]] for name in ("Brook P1", "Brook P2", "Drafts")}
     data = workbook(sheets, lambda book: setattr(book["Drafts"], "sheet_state", "hidden"))
     assert [document.names for document in read(data, "p.xlsx")] == [["Brook P1"], ["Brook P2"]]
+
+
+def test_rows_with_no_value_are_sections_if_the_table_opens_with_one():
+    text = "Body,\nWeight,187 g\nHead,9 m\nMotor,\nPower,300 W\nSpeed,900 rpm\n"
+    assert only(text, "p.csv")[1:3] == ["Body > Head: 9 m", "Motor > Power: 300 W"]
+    assert only(text.removeprefix("Body,\n"), "p.csv")[1:3] == ["Head: 9 m", "Power: 300 W"]
