@@ -33,7 +33,7 @@ MINICHECK = {
 }
 _KNOWN = {name.lower(): recipe for short, recipe in MINICHECK.items() for name in (short, recipe.checkpoint)}
 _KNOWN[DEFAULT_JUDGE.lower()] = Recipe(DEFAULT_JUDGE, "nli", three_way=True)
-_UNNAMED_LABELS = ([], ["label_0", "label_1"], ["0", "1"])
+_UNNAMED_LABELS: tuple[list[str], ...] = ([], ["label_0", "label_1"], ["0", "1"])
 
 
 def known_recipe(model: str) -> Recipe | None:
