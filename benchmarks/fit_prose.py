@@ -29,7 +29,11 @@ from claimsift.settings import DEFAULT_JUDGE, Settings
 TARGET = Path(prose.__file__).with_name("calibration.json")
 REGULARISATION = 0.1
 ROWS_AT_ONCE = 28
-REFUTATION_SIGNALS = ["wide_support", "wide_contradiction", "close_contradiction", "missing_share", "missing_name"]
+SUPPORT_SIGNALS = """wide_support wide_neutral wide_contradiction close_support close_contradiction best_support
+    most_contradiction missing_count best_passage_share missing_names missing_number bounds_kept bound_broken
+    row_disagrees row_unknown""".split()
+REFUTATION_SIGNALS = """wide_neutral wide_contradiction close_contradiction missing_share missing_names has_number
+    negated bound_broken""".split()
 
 
 class KeptScores:
@@ -75,13 +79,12 @@ def measured(rows, judge):
             if error := next((score.error for score in scores if score.error), None):
                 raise SystemExit(error)
             if len(inquiries) == 1:
-                seen = max(score.contradiction for score in scores)
-                yield row | {"signals": signals_of(inquiries[0]), "seen": seen}
+                yield row | {"signals": signals_of(inquiries[0])}
 
 
 def fit_logistic(rows, label, names):
     """Every set counts alike, and so do the two classes within it."""
-    values = np.array([[row["signals"][name] for name in names] for row in rows])
+    values = np.array([[row["signals"][name] for name in names] for row in rows], dtype=float)
     groups = [(row["set"], row["label"] == label) for row in rows]
     sizes = Counter(groups)
     shares = [len(rows) / len(sizes) / sizes[group] for group in groups]
@@ -97,7 +100,7 @@ def fit(rows):
     return Calibration(
         model=DEFAULT_JUDGE,
         pairs=len(rows),
-        supported=fit_logistic(rows, "supported", list(rows[0]["signals"])),
+        supported=fit_logistic(rows, "supported", SUPPORT_SIGNALS),
         refuted=fit_logistic(told_apart, "refuted", REFUTATION_SIGNALS),
     )
 
@@ -108,7 +111,7 @@ def cross_validate(rows):
     for train, test in GroupKFold(5).split(rows, groups=[row["doc"][:2000] for row in rows]):
         calibration = fit([rows[i] for i in train])
         for row in (rows[i] for i in test):
-            support, contradiction = calibration.weigh(row["signals"], row["seen"])
+            support, contradiction = calibration.weigh(row["signals"])
             verdict = "supported" if support > 0.5 else "refuted" if contradiction > 0.5 else "no_evidence"
             outcomes.setdefault(row["set"], []).append((row["label"], verdict))
     two, three = {}, {}

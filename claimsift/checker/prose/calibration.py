@@ -8,6 +8,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+_OFF_TOPIC = 2.2  # the logit of 0.9
+
 
 class Logistic(BaseModel):
     bias: float
@@ -27,11 +29,13 @@ class Calibration(BaseModel):
     supported: Logistic
     refuted: Logistic  # given that the claim is not supported
 
-    def weigh(self, signals: Mapping[str, float], seen: float) -> tuple[float, float]:
-        """Return support and contradiction. Word counts never refute alone: `seen`, the model's own, is the limit."""
+    def weigh(self, signals: Mapping[str, float]) -> tuple[float, float]:
+        """Return the support and the contradiction."""
         support = self.supported(signals)
+        # Missing words never refute: the model must see a contradiction, or arithmetic a broken bound on the topic.
+        seen = max(signals["most_contradiction"], signals["bound_broken"] and signals["wide_neutral"] < _OFF_TOPIC)
         if signals["row_unknown"] and not signals["row_disagrees"]:  # the source says that it does not know
-            return round(support, 4), 0.0
+            seen = 0.0
         contradiction = min(seen, self.refuted(signals)) * min(1, 2 * (1 - support))
         return round(support, 4), round(contradiction, 4)
 

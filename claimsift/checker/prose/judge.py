@@ -113,8 +113,7 @@ class ProseJudge:
         """Return the support and the contradiction."""
         if not self._is_default or inquiry.wide.score.contradiction is None:
             return inquiry.wide.score.support, inquiry.wide.score.contradiction
-        seen = max(reading.score.contradiction or 0 for reading in inquiry.readings)
-        return default_calibration().weigh(signals_of(inquiry), seen)
+        return default_calibration().weigh(signals_of(inquiry))
 
 
 def _cited(inquiries: list[Inquiry], stance: Stance) -> list[Passage]:

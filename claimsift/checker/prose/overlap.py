@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+from claimsift.checker.prose.parts import NEGATION
 from claimsift.checker.prose.selection import Candidates
 from claimsift.checker.prose.wording import answer_of, spaced
 from claimsift.language.words import FUNCTION_WORDS, atoms, findable_terms, term, terms
@@ -18,7 +19,6 @@ _NAME = re.compile(r"(?<=[^.!?\s] )[\"'“‘(]?([A-Z]\w+)")
 _CLAUSE_END = re.compile(
     r"[.;] |\b(?:but|while|although|though|however|yet|despite)\b|(?:,|\band) (?=(?:it|they|the|there|has|is|does)\b)"
 )
-_NEGATION = re.compile(r"\b(?:not|no|never|neither|nor|without|lack\w*|unavailable|cannot)\b|n['’]t\b")
 
 
 def missing_names(claim: str, candidates: Candidates) -> int:
@@ -34,13 +34,17 @@ def missing_numbers(claim: str, texts: Iterable[str]) -> int:
     return len(_numbers(claim) - held - afternoons)
 
 
+def has_number(claim: str) -> bool:
+    return bool(_numbers(claim))
+
+
 def _numbers(text: str) -> set[float]:
     return {_NUMBER_WORDS.get(found) or float(found.replace(",", "")) for found in _NUMBER.findall(text.lower())}
 
 
 def answers_named(claim: str, candidates: Candidates) -> Counter[str]:
     """Count the yes/no rows that the claim speaks of: those that agree, disagree, or say that it is unknown."""
-    clauses = [(findable_terms(part), bool(_NEGATION.search(part))) for part in _CLAUSE_END.split(claim.lower())]
+    clauses = [(findable_terms(part), bool(NEGATION.search(part))) for part in _CLAUSE_END.split(claim.lower())]
     outcomes: dict[str, set[str]] = {}
     for passage in candidates.passages:
         if not (answer := answer_of(passage)) or not (head := _head(passage.label)):

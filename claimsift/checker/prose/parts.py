@@ -22,7 +22,7 @@ _KEPT_WHOLE = re.compile(
     r"\([^()]*\)|\"[^\"]*\"|“[^“”]*”|\b(?:between|both) [^,;]*? and |\d ?, \d{4}\b|[A-Z]\w* ?(?:,| and) (?=[A-Z])"
 )
 _SUBORDINATE = re.compile(r"^(?:while|although|though|whereas)\s+", re.IGNORECASE)
-_NEGATION = re.compile(r"\b(?:not|no|never|neither|nor|without)\b|n['’]t\b")
+NEGATION = re.compile(r"\b(?:not|no|never|neither|nor|without|lack\w*|unavailable|cannot)\b|n['’]t\b")
 # Who reports a thing is left to the reading of the whole claim; a part keeps what is reported.
 _ATTRIBUTION = re.compile(
     r"^(?:(?:according to|based on) [^,]{1,60}, |(?:[\w'’-]+ ){1,6}?"
@@ -66,7 +66,7 @@ def parts_of(claim: str) -> list[Part]:
 
 def _without_attribution(sentence: str) -> str:
     match = _ATTRIBUTION.match(sentence)
-    if not match or _NEGATION.search(match[0].lower()):
+    if not match or NEGATION.search(match[0].lower()):
         return sentence
     return sentence[match.end()].upper() + sentence[match.end() + 1 :]
 
@@ -146,7 +146,7 @@ def _list_head(head: str, own: str, item: list[str]) -> str:
     """The words that a list item shares with the piece before it: "It has" for "a lamp" after "It has a bell"."""
     words = f"{head} {own}".split()
     opening = usual_tag(item[0].lower())
-    if _NEGATION.search(own) or item[0] == "or" or opening in ("IN", "TO", "RB", "WRB", "VBG"):
+    if NEGATION.search(own) or item[0] == "or" or opening in ("IN", "TO", "RB", "WRB", "VBG"):
         return ""
     if usual_tag(words[-1]) == "JJ" and len(item) > 1:  # "a light, strong frame" is one thing
         return ""

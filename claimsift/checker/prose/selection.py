@@ -13,6 +13,7 @@ from claimsift.language.words import atoms, findable_terms, term, terms
 
 _LONGEST_PASSAGE = 90  # words; a retriever's longer chunks are read as sentences
 _REPEAT_WORTH = 0.3  # of a term that an earlier pick, or the topic, already holds
+_SCRAP_WORTH = 0.3  # of a word or two on their own, which are a heading or a link and assert nothing
 _LEAST_GAIN = 0.2  # a later pick must add this share of what the first did
 
 
@@ -28,7 +29,7 @@ class Candidates:
             for passage, sentence in zip(self.passages, sentences, strict=True)
         ]
         self._frequency = Counter(found for held in self.terms for found in held)
-        self._topic_terms = findable_terms(". ".join(dict.fromkeys(map(topic_of, self.passages))))
+        self.topic_terms = findable_terms(". ".join(dict.fromkeys(map(topic_of, self.passages))))
 
         documents: dict[tuple[str, str], int] = {}
         self._places = [(documents.setdefault((p.source, p.title), len(documents)), p.position) for p in self.passages]
@@ -42,7 +43,7 @@ class Candidates:
         self._after = {first: second for second, first in self._before.items()}
 
     def holds(self, found: str) -> bool:
-        return found in self._frequency or found in self._topic_terms
+        return found in self._frequency or found in self.topic_terms
 
     def terms_of(self, claim: str) -> list[str]:
         """The claim's terms, with two words made one where the passages write them so: "stand-by" as "standby"."""
@@ -56,7 +57,7 @@ class Candidates:
         """How much each of the claim's terms tells one passage from another."""
         return {
             found: math.log(1 + (len(self.passages) + 1) / (self._frequency[found] + 1))
-            * (_REPEAT_WORTH if found in self._topic_terms else 1)
+            * (_REPEAT_WORTH if found in self.topic_terms else 1)
             for found in self.terms_of(claim)
         }
 
@@ -70,7 +71,9 @@ class Candidates:
         least = 0.0
 
         def gain(i: int) -> float:
-            return sum(worth[found] for found in shared[i]) / (1 + self.sizes[i] / 100) + lead / (1 + i)
+            relevance = sum(worth[found] for found in shared[i]) / (1 + self.sizes[i] / 100) + lead / (1 + i)
+            is_scrap = self.sizes[i] <= 2 and not (self.passages[i].label or self.passages[i].tabular)
+            return relevance * _SCRAP_WORTH if is_scrap else relevance
 
         while shared and len(picks) < most:
             best = max(shared, key=gain)

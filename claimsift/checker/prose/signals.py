@@ -1,50 +1,54 @@
 """The figures that the calibration weighs for one claim."""
 
 import math
-from itertools import pairwise
-from statistics import fmean
 
-from claimsift.checker.prose.overlap import answers_named, missing_names, missing_numbers
+from claimsift.checker.prose.bounds import bounds_kept
+from claimsift.checker.prose.overlap import answers_named, has_number, missing_names, missing_numbers
+from claimsift.checker.prose.parts import NEGATION
 from claimsift.checker.prose.readings import Inquiry
-from claimsift.language.words import findable_terms, terms
 
 
 def signals_of(inquiry: Inquiry) -> dict[str, float]:
-    candidates, wide, close = inquiry.candidates, inquiry.wide, inquiry.close
-    claim = wide.claim
-    supports = [_logit(reading.score.support) for reading in close]
-    wanted = candidates.terms_of(claim)
-    n = max(1, len(wanted))
-    missing = sum(not candidates.holds(found) for found in wanted)
-    read = findable_terms(wide.text)
-    unread = sum(found not in read for found in wanted)
-    answers = answers_named(claim, candidates)
-    pairs = set(pairwise(terms(claim)))
+    return _from_the_model(inquiry) | _from_the_words(inquiry)
+
+
+def _from_the_model(inquiry: Inquiry) -> dict[str, float]:
+    support, contradiction = inquiry.wide.score.support, inquiry.wide.score.contradiction or 0.0
+    weakest_part = min(reading.score.support for reading in inquiry.close)
+    close_contradiction = max(reading.score.contradiction or 0.0 for reading in inquiry.close)
     return {
-        "wide_support": _logit(wide.score.support),
-        "wide_contradiction": _logit(wide.score.contradiction),
-        "least_support": min(supports),
-        "mean_support": fmean(supports),
-        "most_support": max(supports),
-        "best_support": max(min(supports), _logit(wide.score.support)),
-        "close_contradiction": max(_logit(reading.score.contradiction) for reading in close),
-        "parts": math.log(len(close)),
-        "length": math.log(n),
-        "missing_share": missing / n,
-        "missing_count": math.log1p(missing),
-        "unread_share": unread / n,
-        "best_passage_share": max(len(candidates.terms[i].intersection(wanted)) for i in wide.picks) / n,
-        "phrase_share": len(pairs & set(pairwise(terms(wide.text)))) / max(1, len(pairs)),
-        "missing_name": min(2, missing_names(claim, candidates)),
-        "missing_number": min(1, missing_numbers(claim, [wide.text, *(p.text for p in candidates.passages)])),
-        "row_agrees": min(1, answers["agree"]),
-        "row_disagrees": min(1, answers["disagree"]),
-        "row_unknown": min(1, answers["unknown"]),
-        "rows": fmean(candidates.passages[i].tabular for i in wide.picks),
-        "size": math.log(min(600, sum(candidates.sizes)) + 20),
+        "wide_support": _logit(support),
+        "wide_neutral": _logit(1 - support - contradiction),
+        "wide_contradiction": _logit(contradiction),
+        "close_support": _logit(weakest_part),
+        "close_contradiction": _logit(close_contradiction),
+        "best_support": _logit(max(support, weakest_part)),
+        "most_contradiction": max(contradiction, close_contradiction),
     }
 
 
-def _logit(probability: float | None) -> float:
-    bounded = min(max(probability or 0.0, 2e-4), 1 - 2e-4)
+def _from_the_words(inquiry: Inquiry) -> dict[str, float]:
+    candidates, wide, claim = inquiry.candidates, inquiry.wide, inquiry.wide.claim
+    wanted = candidates.terms_of(claim)
+    missing = sum(not candidates.holds(found) for found in wanted)
+    beyond_topic = set(wanted) - candidates.topic_terms
+    in_one_passage = max(len(candidates.terms[i] & beyond_topic) for i in wide.picks)
+    answers, bounds = answers_named(claim, candidates), bounds_kept(claim, wide.text)
+    return {
+        "missing_share": missing / max(1, len(wanted)),
+        "missing_count": math.log1p(missing),
+        "best_passage_share": in_one_passage / max(1, len(beyond_topic)),
+        "missing_names": min(2, missing_names(claim, candidates)),
+        "missing_number": missing_numbers(claim, [wide.text, *(passage.text for passage in candidates.passages)]) > 0,
+        "has_number": has_number(claim),
+        "negated": bool(NEGATION.search(claim.lower())),
+        "bounds_kept": bool(bounds) and all(bounds),
+        "bound_broken": not all(bounds),
+        "row_disagrees": answers["disagree"] > 0,
+        "row_unknown": answers["unknown"] > 0,
+    }
+
+
+def _logit(probability: float) -> float:
+    bounded = min(max(probability, 2e-4), 1 - 2e-4)
     return math.log(bounded / (1 - bounded))

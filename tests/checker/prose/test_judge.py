@@ -128,3 +128,16 @@ def test_nothing_to_read_asks_no_model(claim, doc):
     checker = Scripted(support=1)
     [finding] = judge([claim], passages_of(doc), checker)
     assert (finding.verdict, finding.support, finding.evidence, checker.calls) == ("no_evidence", 0, [], [])
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        ("The Mere Hostel has more than 80 beds.", "supported"),
+        ("The Mere Hostel has more than 86 beds.", "refuted"),
+        ("The Mere Hostel has won more than 90 awards for its cooking.", "no_evidence"),
+    ],
+)
+def test_a_bound_is_checked_against_the_same_quantity(claim, verdict):
+    [finding] = judge([claim], passages_of("The Mere Hostel has 84 beds."))
+    assert finding.verdict == verdict
