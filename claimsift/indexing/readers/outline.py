@@ -168,8 +168,8 @@ class _Outline:
 
     def _table(self, table: Node, within: _Within) -> None:
         rows = grids.unfolded(grids.trimmed(table.rows))
-        if not rows:
-            return
+        if not rows or len(rows[0]) == 1 and all(len(row) == 2 and not row[1].words for row in table.rows):
+            return  # labels with no values
         within = within.under(as_label(table.text)) if table.text else within
         if len(rows) == 1 and len(table.rows[0]) > 2 and all(cell.header for cell in grids.distinct(rows[0])):
             self.compared = [Node(), *rows[0]] if len(table.rows[0]) > len(rows[0]) else rows[0]  # a header that floats
@@ -226,5 +226,7 @@ def _states_something(heading: Node, following: list[Node]) -> bool:
     """A heading may be a claim in itself: "Up to 8 hours on one charge"."""
     text = re.sub(r"^[\d.]+ (?=[A-Z][a-z])", "", heading.text)
     if not following or following[0].kind == "heading" and following[0].level <= heading.level:
-        return heading.level > 1 and not text.endswith("?")  # it heads nothing
+        return (
+            heading.level > 1 and not text.endswith("?") and (len(text.split()) > 2 or any(map(str.isdigit, text)))
+        )  # it heads nothing
     return not text.endswith("?") and (any(map(str.isdigit, text)) or len(text.split()) > 5 or text.endswith("."))

@@ -23,9 +23,9 @@ def read(data: bytes) -> list[Document]:
 def read_string(text: str, title: str = "") -> list[Document]:
     """A first line that is a bare name becomes the title."""
     first, _, rest = text.strip().partition("\n")
-    first = as_label(first) if len(first) <= 200 else ""
+    first = as_label(first) if len(first) <= 200 and not _GAP.search(first) else ""
     names = [title] if title else []
-    if rest and (first == title or _is_name(first) and not _runs_on(first, rest.partition("\n")[0].strip())):
+    if first and rest and (first == title or _is_name(first) and not _runs_on(first, rest.partition("\n")[0].strip())):
         only_names = first == title or not any(word.islower() for word in first.split())
         title, text = title or first, rest if only_names else text
         names = list(dict.fromkeys([*names, first]))
@@ -70,9 +70,7 @@ def text_layout(text: str) -> Node:
             and is_label(cells[0])
             and not (BULLET.match(line) or split_label(cells[0]) or is_prose(line))
         ):
-            if not siblings or siblings[-1].kind != "table":
-                siblings.append(Node("table"))
-            siblings[-1].rows.append([Node(text=cell) for cell in cells])
+            _add_row(siblings, [Node(text=cell) for cell in cells], indented=indent > 0)
         elif last and siblings and siblings[-1].kind == "text" and _runs_on(last, line):
             siblings[-1].children.append(Node(text=line))
         elif line.endswith(":") and is_label(line) and after and _indent(lines[index + 1]) > indent:
@@ -86,6 +84,17 @@ def text_layout(text: str) -> Node:
             siblings.append(Node(text=line))
         last = line
     return grouped(_joined(nodes))
+
+
+def _add_row(nodes: list[Node], row: list[Node], *, indented: bool) -> None:
+    """A row goes on a table of its own width, or below a header that has an empty corner."""
+    rows = nodes[-1].rows if nodes else []
+    if len(rows) == 1 and len(rows[0]) == len(row) - 1 and nodes[-1].style == "indented":
+        rows[0].insert(0, Node())
+    if rows and len(rows[0]) == len(row):
+        rows.append(row)
+    else:
+        nodes.append(Node("table", rows=[row], style="indented" if indented else ""))
 
 
 def _indent(line: str) -> int:

@@ -242,3 +242,7 @@ def test_a_declared_encoding_is_used():
 )
 def test_less_regular_tables(markup, rows):
     assert body(markup) == rows
+
+
+def test_a_table_with_no_values_says_nothing():
+    assert body("<p>Quiet</p><table><tr><th>Colours</th><td></td></tr></table>") == ["Quiet"]

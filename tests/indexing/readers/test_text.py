@@ -1,5 +1,8 @@
 """Markdown, plain text, and strings of unknown kind."""
 
+import random
+import re
+
 import pytest
 
 from claimsift.indexing.readers import read_text
@@ -120,3 +123,20 @@ def test_a_first_line_that_states_something_is_not_lost():
 
 def test_empty_text_has_no_documents():
     assert read_text(" \n") == []
+
+
+def test_no_word_of_plain_text_is_lost():
+    chance = random.Random(3)
+    words = ["pump", "Brook", "187", "quiet.", "Weight:", "cellar,", "MOTOR", "-", "\n", "\n\n", "\t", "\n  "]
+    for _ in range(300):
+        text = " ".join(
+            f"{word}{at}x" if word.isalpha() else word for at, word in enumerate(chance.choices(words, k=60))
+        )
+        text = text.replace("\n", " ", chance.choice([0, 12]))
+        found = " ".join(f"{document.title} {' '.join(lines(document))}" for document in read_text(text))
+        assert set(re.findall(r"\w+x", text)) <= set(re.findall(r"\w+x", found)), text
+
+
+def test_columns_set_with_spaces_keep_their_headers():
+    text = "           P1      P2\nWeight     187 g   201 g\nHead       9 m     12 m"
+    assert only(text, "p.txt")[:2] == ["Weight [P1]: 187 g", "Weight [P2]: 201 g"]
