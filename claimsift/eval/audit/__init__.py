@@ -1,0 +1,1 @@
+"""The verifier's own audit: its verdicts against a user's labels."""
