@@ -59,7 +59,9 @@ class Settings(BaseSettings):
     deny_domains: Words = Field([], description="Never take web evidence from these domains.")
     prefer_domains: Words = Field([], description="These domains settle a conflict between pages.")
     private_terms: Words = Field([], description="Claims that hold one of these terms stay off the web.")
-    widen: Words = Field([], description="Let these go further too: first_person, indexed, terms, context.")
+    widen: Annotated[
+        list[Literal["first_person", "indexed", "terms", "context"]], NoDecode, BeforeValidator(_split_commas)
+    ] = Field([], description="Let these claims go to the web too: first_person, indexed, terms, context.")
     max_searches: int | None = Field(None, ge=0, description="The most web searches in one run.")
     searches_per_minute: int = Field(100, ge=1, description="The rate limit for web searches.")
     search_cache_days: float = Field(7, ge=0, description="How long a cached search stays fresh.")

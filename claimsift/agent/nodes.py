@@ -1,28 +1,29 @@
 """The work of each node of the graph. A node takes all the pending claims of a batch at once."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from typing import TypeVar
+from collections.abc import Sequence
+from typing import Any
 
-from claimsift import __version__
+from claimsift.agent.intake import Intake
+from claimsift.agent.isolation import each, each_unless_down
 from claimsift.agent.llm_steps import LlmQueryWriter, QueryRequest
-from claimsift.agent.queries import first_query
-from claimsift.agent.sources import CONTEXT, GENERAL, INDEX, Sources
-from claimsift.agent.splitter import Splitter
-from claimsift.agent.state import State, Task
-from claimsift.agent.subjects import about_subject, settle_subjects
+from claimsift.agent.queries import first_query, is_on_topic
+from claimsift.agent.rows import as_row
+from claimsift.agent.sources import CONTEXT, GENERAL, INDEX, WEB, Sources
+from claimsift.agent.subjects import about_subject
+from claimsift.agent.task import Task, added
+from claimsift.agent.web import WebSteps, on_web
 from claimsift.checker.judge import Case, Judge
 from claimsift.checker.values.outcome import undecided
 from claimsift.documents import Passage
-from claimsift.errors import describe
+from claimsift.errors import InputError, describe
 from claimsift.gate import apply_gate
-from claimsift.language.values import find_values
-from claimsift.language.words import findable_terms, terms
-from claimsift.protocols import Decomposer, Decomposition, Query, Retriever
-from claimsift.records import Claim, Detail, Finding, Report, Row, Run, Search, Summary
+from claimsift.protocols import Decomposer, Query
+from claimsift.records import Finding, Row, Search, Summary
 from claimsift.settings import Settings
 
-_Item, _Answer = TypeVar("_Item"), TypeVar("_Answer")
+State = dict[str, Any]  # laid out in state.py, which loads LangGraph
+
 _RESULTS_IN_TRAIL = 5
 
 
@@ -36,177 +37,156 @@ class Nodes:
         judge: Judge,
         models: dict[str, str],
     ) -> None:
-        self._settings, self._sources, self._models = settings, sources, models
-        self._decomposer, self._query_writer, self._judge = decomposer, query_writer, judge
+        self._settings, self._sources, self._query_writer, self._judge = settings, sources, query_writer, judge
+        self._intake, self._web = Intake(settings, sources, decomposer, models), WebSteps(settings, sources)
 
     def decompose(self, state: State) -> State:
-        fields = {name: value for name, value in state.items() if name in Row.model_fields}
-        rows = [Row.model_validate(row) for row in state["rows"]] if state.get("rows") else [Row.model_validate(fields)]
-        reports = [self._open_report(row) for row in rows]
-        readable = [number for number, row in enumerate(rows) if row.error is None]
-        tasks: list[Task] = []
-        for number, found in zip(readable, _each(self._decomposer.decompose, [rows[n] for n in readable]), strict=True):
-            found = Decomposition(error=describe(found)) if isinstance(found, Exception) else found
-            report, row = reports[number], rows[number]
-            report.skipped, report.abstained, report.notes, report.error = (
-                found.skipped,
-                found.abstained,
-                found.notes,
-                found.error,
-            )
-            _add_usage(report, found.usage)
-            claims = [claim.model_copy(deep=True) for claim in found.claims]
-            details = [self._details(row, claim) for claim in claims]
-            if names := self._sources.names_for(row):
-                settle_subjects(row, claims, names)
-            tasks += [self._task(number, row, claim, own) for claim, own in zip(claims, details, strict=True)]
-        return {"batch": rows, "reports": reports, "tasks": tasks, "step": 0}
-
-    def _open_report(self, row: Row) -> Report:
-        thresholds = {"support": self._settings.support_threshold, "refute": self._settings.refute_threshold}
-        run = Run(version=__version__, models=self._models, thresholds=thresholds)
-        return Report(**{name: value for name, value in row if name != "claims"}, run=run)
-
-    def _details(self, row: Row, claim: Claim) -> list[Detail]:
-        """The details of a claim that came from elsewhere, as the built-in splitter finds them. It gains a subject too."""
-        if claim.detail or claim.subjective:
-            return [claim.detail] if claim.detail else []
-        alone = row.model_copy(update={"answer": claim.statement, "claims": None, "question": None})
-        alone.subject = claim.subject or row.subject
-        parts = Splitter(self._sources.find_subjects).decompose([alone])[0].claims
-        claim.subject = claim.subject or next((part.subject for part in parts if part.subject), None)
-        return [part.detail for part in parts if part.detail] if all(part.detail for part in parts) else []
-
-    def _task(self, number: int, row: Row, claim: Claim, details: list[Detail]) -> Task:
-        task = Task(row=number, claim=claim, details=details)
-        stated = claim.detail.words if claim.detail else claim.statement.replace(claim.subject or "\0", "")
-        if self._settings.only == "numbers" and not find_values(stated):
-            claim.reason, claim.explanation = "unchecked", "It carries no value, and only those were to be checked."
-        elif claim.subjective:
-            _record(claim, undecided("subjective", "It is an opinion, which no source can settle.", "splitter"))
-        else:
-            task.route = self._sources.route(row, claim)
-            if not task.route:
-                claim.error = (
-                    "There is nothing to check it against. Give the row a context, or add an index or the web."
-                )
-        return task
+        given = state.get("rows")
+        if given is None:
+            if "answer" not in state:
+                raise InputError("The graph's input has no answer. Give it {'answer': ...} or {'rows': [...]}.")
+            given = [{name: value for name, value in state.items() if name in Row.model_fields}]
+        rows = [as_row(row) for row in given]
+        rows = [row.model_copy(update={"private": True}) for row in rows] if state.get("private") else rows
+        reports, tasks = self._intake.take(rows)
+        return {"batch": rows, "reports": reports, "report": None, "tasks": tasks, "pages": [[] for _ in rows]}
 
     def write_queries(self, state: State) -> State:
-        pending = _pending(state)
-        for task in pending:
+        tasks = _forked(state)
+        planned = []
+        for task in _not_on_web(tasks):
             task.query = first_query(task.claim)
+            # What local sources returned must not shape a query that leaves the machine.
+            tried, seen = ([], []) if task.route[0] in self._sources.public else (task.claim.queries, task.seen[:3])
+            planned.append((task, QueryRequest(task.claim.statement, tried, seen, task.query)))
+        planned += self._web.plan(tasks, state["pages"])
         if self._query_writer:
-            requests = [QueryRequest(t.claim.statement, t.claim.queries, t.seen[:3], t.query) for t in pending]
-            for task, written in zip(pending, self._query_writer.write(requests), strict=True):
+            self._rewrite(self._query_writer, planned)
+        return {"tasks": tasks}
+
+    def _rewrite(self, writer: LlmQueryWriter, planned: list[tuple[Task, QueryRequest]]) -> None:
+        for (task, _), written in zip(planned, each(writer.write, [request for _, request in planned]), strict=True):
+            if isinstance(written, Exception):
+                task.fail(describe(written))
+                continue
+            task.note(written.note)
+            task.spend(written.usage)
+            if written.error:
+                task.fail(written.error)
+            elif task.route[0] in self._sources.public and self._sources.policy.holds_private_term(written.text):
+                task.note("The LLM's query held a private term, so the built-in query was used.")
+            else:
                 task.query = written.text
-                task.claim.notes += filter(None, [written.note])
-                _add_usage(state["reports"][task.row], written.usage)
-                if written.error:
-                    _fail(task, written.error)
-        return {"tasks": state["tasks"], "reports": state["reports"]}
 
     def retrieve(self, state: State) -> State:
+        tasks, rows = _forked(state), state["batch"]
         groups: dict[tuple[str, int], list[Task]] = defaultdict(list)
-        for task in _pending(state):
+        for task in _not_on_web(tasks):
             groups[task.route[0], task.row if task.route[0] == CONTEXT else 0].append(task)
-        for (source, row), tasks in groups.items():
-            self._search(source, self._sources.retriever(source, state["batch"][row]), tasks)
-        return {"tasks": state["tasks"]}
+        for (source, _), group in groups.items():
+            self._search(source, group, rows)
+        if on_web(tasks):
+            return {"pages": self._web.fetch(tasks, rows, state["pages"]), "tasks": tasks}
+        return {"tasks": tasks}
 
-    def _search(self, source: str, retriever: Retriever, tasks: list[Task]) -> None:
+    def _search(self, source: str, tasks: list[Task], rows: list[Row]) -> None:
+        def retrieve(queries: Sequence[Query]) -> list[list[Passage]]:
+            found = self._sources.retriever(source, rows[tasks[0].row]).retrieve(queries)
+            return [[Passage.model_validate(passage) for passage in passages] for passages in found]
+
         queries = [Query(text=task.query, subject=None if source == GENERAL else task.claim.subject) for task in tasks]
-        for task, found in zip(tasks, _each(retriever.retrieve, queries), strict=True):
-            task.claim.queries += [] if task.query in task.claim.queries else [task.query]
+        for task, found in zip(tasks, each_unless_down(retrieve, queries, [t.row for t in tasks]), strict=True):
             if isinstance(found, Exception):
-                _fail(task, f"The search of {source} failed. {describe(found)}")
+                task.claim.queries = list(dict.fromkeys([*task.claim.queries, task.query]))
+                task.fail(f"The search of {source} failed. {describe(found)}")
                 continue
             results = list(dict.fromkeys(passage.url or passage.source for passage in found))[:_RESULTS_IN_TRAIL]
-            task.claim.searches.append(Search(query=task.query, retriever=source, results=results))
-            found = [passage for passage in found[:5] if _is_on_topic(passage, task)] if source == GENERAL else found
+            task.log(Search(query=task.query, retriever=source, results=results))
+            if source == GENERAL:
+                found = [passage for passage in found[:5] if is_on_topic(passage, task.query, task.claim.subject)]
+            elif source in self._sources.public:
+                found = [p for p in found if not self._sources.domains.objection(p.url or "", rows[task.row].url)]
             task.passages = [p for p in about_subject(found, task.claim.subject) if p.text not in task.seen]
 
     def judge(self, state: State) -> State:
-        pending = _pending(state)
-        cases = {id(task): Case(task.claim, task.details, task.passages) for task in pending if task.passages}
-        for case, problem in zip(cases.values(), _each(self._decide, list(cases.values())), strict=True):
+        tasks = _forked(state)
+        pending = [(task, _cases(task)) for task in tasks if task.route]
+        cases = [case for _, own in pending for case in own]
+        for case, problem in zip(cases, each(self._decide, cases), strict=True):
             case.finding = Finding(error=describe(problem)) if isinstance(problem, Exception) else case.finding
-        for task in pending:
-            source, case = task.route.pop(0), cases.get(id(task))
-            finding = (
-                case.finding if case and case.finding else self._nothing_found(state["batch"][task.row], task, source)
-            )
-            if case:
-                task.claim.notes += [note for note in dict.fromkeys(case.notes) if note not in task.claim.notes]
-                _add_usage(state["reports"][task.row], case.usage)
-            is_settled = finding.verdict != "no_evidence" or finding.reason == "sources_conflict"
-            if is_settled or task.claim.reason != "source_silent" and (case or task.claim.reason is None):
-                _record(task.claim, finding)
-            task.route = [] if is_settled else task.route
-            task.seen += [passage.text for passage in task.passages[:10] if task.route]
-            task.passages = []
-        return {"tasks": state["tasks"], "reports": state["reports"], "step": state["step"] + 1}
+        for task, own in pending:
+            for case in own:
+                task.note(*case.notes)
+                task.spend(case.usage)
+            try:
+                self._advance(task, [case.finding for case in own if case.finding], state)
+            except Exception as error:
+                task.fail(describe(error))
+        return {"tasks": tasks}
 
     def _decide(self, cases: Sequence[Case]) -> list[Case]:
         self._judge.decide(cases)
         return list(cases)
 
+    def _advance(self, task: Task, findings: list[Finding], state: State) -> None:
+        """Record what this step found, and settle the claim or move it on."""
+        source = task.route[0]
+        if not findings:
+            finding = self._nothing_found(state["batch"][task.row], task, source)
+        else:
+            finding = self._web.conclude(task, findings, state["pages"][task.row]) if source == WEB else findings[0]
+        is_settled = finding.verdict != "no_evidence" or finding.reason == "sources_conflict"
+        if is_settled or task.claim.reason != "source_silent" and (findings or task.claim.reason is None):
+            task.record(finding)
+        if is_settled:
+            task.route = []
+        elif source != WEB:
+            task.route, task.seen = task.route[1:], task.seen + [passage.text for passage in task.passages[:10]]
+            unasked = [name for name in task.route if name != WEB]
+            if unasked and len(task.claim.searches) >= self._settings.max_steps:
+                task.route = task.route[len(unasked) :]
+                task.note(f"It had all its steps before these were asked: {'; '.join(unasked)}.")
+        elif reason := self._web.reason_to_stop(task):
+            task.route = []
+            task.note(f"The web search stopped: {reason}.")
+        task.passages, task.readings = [], []
+
     def _nothing_found(self, row: Row, task: Task, source: str) -> Finding:
-        names, subject = self._sources.names_for(row), task.claim.subject
-        if (
-            source not in (INDEX, CONTEXT)
-            or not subject
-            or names is None
-            or subject in names.subjects
-            or row.context == []
-        ):
+        names, subject = self._sources.names_for(row) if source in (INDEX, CONTEXT) else None, task.claim.subject
+        if not subject or names is None or subject in names.subjects or row.context == []:
             return undecided("nothing_found", "No relevant document came back.", "sources")
         hint = f" The nearest are: {', '.join(nearest)}." if (nearest := names.nearest(subject)) else ""
         return undecided("unknown_subject", f"No document in the {source} is about {subject}.{hint}", "subjects")
 
     def after_judge(self, state: State) -> str:
-        return "write_queries" if _pending(state) and state["step"] < self._settings.max_steps else "report"
+        """Each step uses up a source, a query or the pages in hand, so the loop ends."""
+        return "write_queries" if any(task.route for task in state["tasks"]) else "report"
 
     def report(self, state: State) -> State:
-        reports = state["reports"]
-        for task in state["tasks"]:
-            reports[task.row].claims.append(task.claim)
+        reports = [r.model_copy(update={"claims": [], "run": r.run.model_copy()}) for r in state["reports"]]
+        for task in map(Task.fork, state["tasks"]):
+            if task.held and task.claim.reason in ("nothing_found", "source_silent", "unknown_subject"):
+                task.note(f"It was kept off the web: {task.held}.")
+            report = reports[task.row]
+            report.claims.append(task.claim)
+            report.run.usage = added(report.run.usage, task.usage)
         for report in reports:
             report.summary = Summary.of(report.claims)
+            report.run.usage = added({"searches": 0, "credits": 0} if self._sources.web else {}, report.run.usage)
             apply_gate(report, self._settings)
-        return {"reports": reports, "report": reports[0], "tasks": [], "rows": []}
+        return {"reports": reports, "report": reports[0] if reports else None, "batch": [], "tasks": [], "pages": []}
 
 
-def _pending(state: State) -> list[Task]:
-    return [task for task in state["tasks"] if task.route]
+def _forked(state: State) -> list[Task]:
+    """A stream or a checkpointer may still hold the last step's tasks."""
+    return [task.fork() if task.route else task for task in state["tasks"]]
 
 
-def _each(work: Callable[[Sequence[_Item]], list[_Answer]], items: Sequence[_Item]) -> list[_Answer | Exception]:
-    """Do the work as one batch. If that fails, do it item by item, so that one bad item spoils no other."""
-    try:
-        answers = work(items) if items else []
-        if len(answers) != len(items):
-            raise ValueError(f"it gave {len(answers)} results for {len(items)} inputs")
-        return list(answers)
-    except Exception as error:  # a user's own part may raise anything
-        return [error] if len(items) == 1 else [_each(work, [item])[0] for item in items]
+def _not_on_web(tasks: Sequence[Task]) -> list[Task]:
+    return [task for task in tasks if task.route and task.route[0] != WEB]
 
 
-def _is_on_topic(passage: Passage, task: Task) -> bool:
-    wanted = set(terms(task.query)) - set(terms(task.claim.subject or ""))
-    return len(wanted & findable_terms(f"{passage.location} {passage.text}")) >= max(2, len(wanted) / 2)
-
-
-def _record(claim: Claim, finding: Finding) -> None:
-    for name in Finding.model_fields:
-        setattr(claim, name, getattr(finding, name))
-
-
-def _fail(task: Task, error: str) -> None:
-    _record(task.claim, Finding(error=error))
-    task.route = []
-
-
-def _add_usage(report: Report, usage: Mapping[str, float]) -> None:
-    for name, amount in usage.items():
-        report.run.usage[name] = report.run.usage.get(name, 0) + amount
+def _cases(task: Task) -> list[Case]:
+    """Each web page is judged by itself, so that pages which disagree show."""
+    groups = [task.passages, *(reading.passages for reading in task.readings)]
+    return [Case(task.claim, task.details, passages) for passages in groups if passages]

@@ -1,9 +1,12 @@
 """Queries with no LLM."""
 
 import re
+from collections.abc import Iterator, Sequence
 
-from claimsift.language.words import FUNCTION_WORDS
+from claimsift.documents import Passage
+from claimsift.language.words import FUNCTION_WORDS, findable_terms, terms
 from claimsift.records import Claim
+from claimsift.retrievers.namesakes import split_name
 
 
 def first_query(claim: Claim) -> str:
@@ -14,6 +17,36 @@ def first_query(claim: Claim) -> str:
     if claim.detail:  # the detail's own words stay, even where the name has them too
         words += [word for word in _words(claim.detail.words) if word not in words and word.lower() in own]
     return " ".join([subject, *words]).strip() or claim.statement
+
+
+def next_query(claim: Claim, tried: Sequence[str], has_found_subject: bool, kinds: Sequence[str]) -> str | None:
+    """A web query unlike those tried, or None if no angle is left. `kinds` tell the subject from its namesakes."""
+    old = [_gist(query) for query in tried]
+    return next((q for q in _angles(claim, has_found_subject, kinds) if terms(q) and _gist(q) not in old), None)
+
+
+def _angles(claim: Claim, has_found_subject: bool, kinds: Sequence[str]) -> Iterator[str]:
+    first, subject = first_query(claim), claim.subject or ""
+    yield first
+    # A wrong value leads a search away from the pages that hold the right one.
+    value = {word for word in _words(claim.detail.words) if not word.islower()} if claim.detail else set()
+    topic = [w for w in first.removeprefix(subject).split() if w not in value and not any(map(str.isdigit, w))]
+    exact = f'"{split_name(subject)[0]}"' if subject else ""
+    on_topic = [" ".join([subject, *topic]).strip(), " ".join([exact, *topic]).strip()]
+    on_subject = [" ".join([exact, split_name(subject)[1], *kinds[:3]]), subject] if subject else []
+    # Pages that name the subject call for another wording, and pages on something else for a search for the subject.
+    for query in on_topic + on_subject if has_found_subject else on_subject + on_topic:
+        yield " ".join(query.split())
+
+
+def _gist(query: str) -> tuple[set[str], bool]:
+    return set(terms(query)), '"' in query
+
+
+def is_on_topic(passage: Passage, query: str, subject: str | None, fewest: int = 2) -> bool:
+    """Whether a passage holds half of the query's words beyond the subject's name."""
+    wanted = set(terms(query)) - set(terms(subject or ""))
+    return len(wanted & findable_terms(f"{passage.location} {passage.text}")) >= max(fewest, len(wanted) / 2)
 
 
 def _words(text: str) -> list[str]:

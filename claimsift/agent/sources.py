@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 from claimsift.indexing.index import Index
 from claimsift.indexing.naming import Names
@@ -10,25 +11,34 @@ from claimsift.protocols import Retriever
 from claimsift.records import Claim, ContextItem, Row
 from claimsift.retrievers.budget import Budget
 from claimsift.retrievers.context import ContextRetriever
+from claimsift.retrievers.domains import Domains
+from claimsift.retrievers.langchain import as_retriever
 from claimsift.retrievers.local import IndexRetriever
+from claimsift.retrievers.policy import Policy
+from claimsift.retrievers.tavily import TavilySearch
 from claimsift.settings import Settings
 
-CONTEXT, INDEX = "context", "index"
+CONTEXT, INDEX, WEB = "context", "index", "web"
 GENERAL = "index, general documents"  # those that name no subject, for a claim that its subject's own leave open
 
 
 class Sources:
-    def __init__(
-        self, index: Index | None, retrievers: Sequence[Retriever], encoder: Encoder, settings: Settings
-    ) -> None:
+    """A retriever whose `public` is true sends queries elsewhere, and so comes under the policy, as the web does."""
+
+    def __init__(self, index: Index | None, retrievers: Sequence[Any], encoder: Encoder, settings: Settings) -> None:
         self.index = IndexRetriever(index) if index else None
+        self.encoder, self._settings = encoder, settings
         self.budget = Budget(settings.max_searches)
-        self._encoder, self._settings = encoder, settings
-        self._others = {f"{getattr(r, 'name', type(r).__name__)} #{n + 1}": r for n, r in enumerate(retrievers)}
+        self.policy, self.domains = Policy(settings), Domains(settings)
+        self.web = TavilySearch(settings, self.domains) if settings.web else None
+        adapted = [as_retriever(given, encoder, settings.concurrency) for given in retrievers]
+        self._others = {f"{getattr(r, 'name', type(r).__name__)} #{n + 1}": r for n, r in enumerate(adapted)}
+        self.public = [name for name, retriever in self._others.items() if getattr(retriever, "public", False)]
+        self.public += [WEB] if self.web else []
         self._contexts = lru_cache(maxsize=2 * settings.batch_size)(self._read_context)
 
     def _read_context(self, items: tuple[str, ...]) -> ContextRetriever:
-        return ContextRetriever([ContextItem.model_validate_json(item) for item in items], self._encoder)
+        return ContextRetriever([ContextItem.model_validate_json(item) for item in items], self.encoder)
 
     def context_of(self, row: Row) -> ContextRetriever:
         return self._contexts(tuple(item.model_dump_json() for item in row.context or []))
@@ -43,7 +53,12 @@ class Sources:
         names = self.names_for(row)
         return names.find(text) if names and text else []
 
-    def route(self, row: Row, claim: Claim) -> list[str]:
+    def reasons_to_stay_local(self, row: Row, claims: Sequence[Claim]) -> list[str | None]:
+        if not self.public:
+            return [None] * len(claims)
+        return self.policy.reasons(row, claims, self.index.library if self.index else None)
+
+    def route(self, row: Row, claim: Claim, *, is_public: bool, is_opinion: bool) -> list[str]:
         if row.context is not None and "context" not in self._settings.widen:
             return [CONTEXT]
         route = [CONTEXT] if row.context is not None else []
@@ -51,7 +66,9 @@ class Sources:
             library = self.index.library
             is_known = claim.subject in library.names.subjects
             route += [INDEX, GENERAL] if is_known and library.has_unnamed else [INDEX]
-        return route + list(self._others)
+        route += [name for name in self._others if name not in self.public]
+        # On the web an opinion can still read the pages that other claims have fetched.
+        return route + [name for name in self.public if is_public and (name == WEB or not is_opinion)]
 
     def retriever(self, source: str, row: Row) -> Retriever:
         if source == CONTEXT:

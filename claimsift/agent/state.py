@@ -1,41 +1,53 @@
 """What flows through the graph."""
 
-from typing import Any, TypedDict
+from collections.abc import Sequence
+from functools import cache
+from typing import Annotated, Any, Self, TypedDict
 
-from pydantic import BaseModel
+from langgraph.channels import EphemeralValue, LastValue
+from pydantic import TypeAdapter
 
-from claimsift.documents import Passage
-from claimsift.records import Claim, Detail, Report, Row
+from claimsift.agent.task import Task
+from claimsift.records import Report, Row
+from claimsift.retrievers.search_cache import Page
 
 
-class Task(BaseModel):
-    """One claim on its way to a verdict."""
+class Records(LastValue[Any]):
+    """A channel whose records are checkpointed as plain data, so that no serialiser need know our types."""
 
-    row: int  # its answer's place in `rows`
-    claim: Claim
-    details: list[Detail] = []
-    route: list[str] = []  # the sources still to ask, in order; empty once the claim is settled
-    query: str = ""
-    passages: list[Passage] = []  # what the last search brought that had not been read yet
-    seen: list[str] = []  # the texts that earlier searches brought
+    def checkpoint(self) -> Any:
+        return _adapter(self.typ).dump_python(self.value) if self.is_available() else super().checkpoint()
+
+    def from_checkpoint(self, checkpoint: Any) -> Self:
+        restored = super().from_checkpoint(checkpoint)
+        if restored.is_available():
+            restored.value = _adapter(self.typ).validate_python(checkpoint)
+        return restored
+
+
+_adapter = cache(TypeAdapter)
 
 
 class Request(TypedDict, total=False):
-    """The graph's input: `rows`, or the fields of one row."""
+    """The graph's input: `rows`, or the fields of one row. They last one step, so a thread's next run has none."""
 
-    rows: list[Row]
-    answer: str
-    question: str | None
-    subject: str | None
-    context: list[Any] | None
+    rows: Annotated[Sequence[Any], EphemeralValue]
+    answer: Annotated[str, EphemeralValue]
+    id: Annotated[Any, EphemeralValue]
+    question: Annotated[str | None, EphemeralValue]
+    subject: Annotated[str | None, EphemeralValue]
+    context: Annotated[Any, EphemeralValue]
+    claims: Annotated[list[str] | None, EphemeralValue]
+    private: Annotated[bool, EphemeralValue]
+    url: Annotated[str | None, EphemeralValue]
 
 
 class Result(TypedDict, total=False):
-    reports: list[Report]
-    report: Report  # the first of them
+    reports: Annotated[list[Report], Records]
+    report: Annotated[Report | None, Records]  # the first of them
 
 
 class State(Request, Result, total=False):
-    batch: list[Row]
-    tasks: list[Task]
-    step: int
+    batch: Annotated[list[Row], Records]
+    tasks: Annotated[list[Task], Records]
+    pages: Annotated[list[list[Page]], Records]  # for each row, what its searches have fetched

@@ -1,0 +1,152 @@
+"""The source policy: which claims stay off the web, and why."""
+
+import re
+from collections.abc import Sequence
+
+from claimsift.documents import Passage
+from claimsift.indexing.passages import search_text
+from claimsift.indexing.search import Library
+from claimsift.language.names import looks_proper, name_key, name_spans, name_words
+from claimsift.language.sentences import sentence_spans
+from claimsift.language.words import atoms, findable_terms, term, term_set, terms
+from claimsift.records import Claim, Row
+from claimsift.settings import Settings
+
+_FIRST_PERSON = re.compile(r"(?<![^\W_])(?:(?i:we|ours?|ourselves|my|myself)|us|me|I(?=['’][a-z]| [a-z]))(?![^\W_])")
+_COMPANY_VOICE = re.compile(r"\b(?:we|ours?|my)\b", re.IGNORECASE)
+_POLICY_WORDS = term_set("policy terms conditions agreement handbook faq overview general introduction")
+# The likeness of a claim and a policy's passage that makes them one topic: alone, and with a heading's word shared.
+_ALIKE, _ALIKE_UNDER_HEADING = 0.5, 0.25
+
+
+class Policy:
+    def __init__(self, settings: Settings) -> None:
+        self._widened = set(settings.widen)
+        self._terms = [] if "terms" in self._widened else [entry for entry in settings.private_terms if atoms(entry)]
+
+    def reasons(self, row: Row, claims: Sequence[Claim], library: Library | None) -> list[str | None]:
+        """For each of a row's claims, why it stays local, or None if it may be searched for."""
+        if row.private:
+            return ["the row is marked private"] * len(claims)
+        if row.context is not None and "context" not in self._widened:
+            return ["the row brings its own context"] * len(claims)
+        library = None if "indexed" in self._widened else library
+        reasons = [self._own_reason(row, claim, library) for claim in claims]
+        if library and library.has_unnamed:
+            open_ones = [number for number, reason in enumerate(reasons) if reason is None]
+            for number, source in zip(open_ones, _policies_on([claims[n] for n in open_ones], library), strict=True):
+                reasons[number] = source and f"the indexed document {source} covers its topic"
+        return self._with_dependents(row, claims, reasons)
+
+    def holds_private_term(self, text: str) -> bool:
+        """Whatever its case, spacing and inflection."""
+        words = atoms(text.lower())
+        stems = f" {' '.join(map(term, words))} "
+        runs = {"".join(words[start : start + length]) for start in range(len(words)) for length in range(1, 7)}
+        return any(
+            "".join(own) in runs or f" {' '.join(map(term, own))} " in stems
+            for own in (atoms(entry.lower()) for entry in self._terms)
+        )
+
+    def _own_reason(self, row: Row, claim: Claim, library: Library | None) -> str | None:
+        wordings = [claim.text, claim.statement, claim.subject or ""]
+        if self._terms and any(map(self.holds_private_term, wordings)):
+            return "it holds a private term"
+        if "first_person" not in self._widened and (any(map(_is_first_person, wordings)) or _is_ours(row, claim)):
+            return "it is in the first person"
+        if library and (claim.subject in library.names.subjects or any(map(library.names.find, wordings))):
+            return "it is about an indexed subject"
+        return None
+
+    def _with_dependents(self, row: Row, claims: Sequence[Claim], reasons: list[str | None]) -> list[str | None]:
+        """Also hold a claim that would carry a private one's words, or that only makes sense beside it."""
+        sentences = [_sentence_of(row, claim) for claim in claims]
+        held = [claim.statement for claim, reason in zip(claims, reasons, strict=True) if reason]
+        # The question, and the answer behind given claims, may say whose facts they are.
+        around = [row.question or "", *(row.answer[slice(*s)] for s in sentence_spans(row.answer) if row.claims)]
+        framing = [text for text in around if self._is_private_text(text)]
+        private_terms = {found for text in held + framing for found in terms(text)}
+        private_sentences = {sentence for sentence, reason in zip(sentences, reasons, strict=True) if reason}
+        private_sentences |= set(filter(self._is_private_text, sentences))
+        written = {found for text in sentences if text not in private_sentences for found in terms(text)}
+
+        def depends(claim: Claim, sentence: str) -> bool:
+            own = set(terms(f"{claim.statement} {claim.subject or ''}"))
+            names = set(terms(claim.subject or " ".join(_names_in(claim.statement))))
+            if sentence in private_sentences:
+                return not names or not names <= set(terms(sentence)) or bool(names & private_terms - written)
+            if not names:
+                return bool(own & private_terms) or (row.question or "") in framing
+            return bool(own & private_terms - written)
+
+        return [
+            reason or ("it draws on text that stays local" if depends(claim, sentence) else None)
+            for claim, sentence, reason in zip(claims, sentences, reasons, strict=True)
+        ]
+
+    def _is_private_text(self, text: str) -> bool:
+        speaks_for_us = "first_person" not in self._widened and _COMPANY_VOICE.search(text) and _is_first_person(text)
+        return bool(speaks_for_us or (self._terms and self.holds_private_term(text)))
+
+
+def _is_first_person(text: str) -> bool:
+    """Not in a name or a title: "World War I", "sang in My Fair Lady"."""
+    for match in _FIRST_PERSON.finditer(text):
+        before, after = text[max(0, match.start() - 40) : match.start()], text[match.end() : match.end() + 2]
+        words = before.split()
+        if match[0] == "I":
+            is_name = bool(words) and words[-1].istitle() and words[-1].isalpha()
+            is_name = is_name and (len(words) > 1 or looks_proper(words[-1]))
+        else:
+            is_name = bool(match[0].istitle() and re.search(r"[a-z] [\"“]?$", before) and after[1:].isupper())
+        if not is_name:
+            return True
+    return False
+
+
+def _is_ours(row: Row, claim: Claim) -> bool:
+    """Whether the row calls the claim's subject "our Falcon", or says "we at Acme"."""
+    if not claim.subject:
+        return False
+    text = " ".join(name_words(re.sub(r"[.,;:!?]\s", " stop ", f"{row.question or ''}. {row.answer}")))
+    name = re.escape(" ".join(name_words(claim.subject)))
+    owned = rf"\b(?:our|my|we at|us at) (?:(?!stop |is |was |and |in |at |of |to |near )\w+ ){{0,3}}{name}\b"
+    return bool(re.search(rf"{owned}|\bat {name} (?:stop )?we\b", text))
+
+
+def _sentence_of(row: Row, claim: Claim) -> str:
+    if claim.span is None:
+        return claim.text
+    start, end = claim.span
+    first = row.answer.rfind("\n", 0, start) + 1
+    line = row.answer[first:].partition("\n")[0]
+    return next((line[a:b] for a, b in sentence_spans(line) if a <= start - first < b), row.answer[start:end])
+
+
+def _names_in(text: str) -> list[str]:
+    names = (text[start:end] for start, end in name_spans(text))
+    return [name for name in names if " " in name or (looks_proper(name) and not name.isupper() and name_key(name))]
+
+
+def _policies_on(claims: Sequence[Claim], library: Library) -> list[str | None]:
+    """For each claim, an indexed document without a named subject that treats its topic."""
+    if not claims:
+        return []
+    statements = [claim.statement for claim in claims]
+    vectors = library.encoder.encode(statements)
+    sources = []
+    for statement, vector, passages in zip(
+        statements, vectors, library.search(statements, vectors, 5, True), strict=True
+    ):
+        likeness = library.encoder.encode([search_text(passage) for passage in passages]) @ vector
+        on_topic = (p for p, alike in zip(passages, likeness, strict=True) if _shares_topic(statement, p, alike))
+        sources.append(next((passage.source for passage in on_topic), None))
+    return sources
+
+
+def _shares_topic(statement: str, passage: Passage, likeness: float) -> bool:
+    wanted = {found for found in terms(statement) if found.isalpha()} - _POLICY_WORDS
+    headings = findable_terms(f"{passage.title} {passage.location}")
+    shared = wanted & (headings | findable_terms(passage.text))
+    is_alike = likeness >= (_ALIKE_UNDER_HEADING if wanted & headings or len(shared) > 1 else _ALIKE)
+    return is_alike or len(shared) >= max(2, len(wanted) / 2)
