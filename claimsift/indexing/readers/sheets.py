@@ -16,6 +16,7 @@ from claimsift.indexing.readers.tree import Node
 from claimsift.indexing.readers.wording import as_label, is_figure, tidy
 
 _BLANK = Node()
+_NO_VALUE = {"", "nan", "NaN", "NULL", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}
 
 
 def grid(rows: Iterable[Cells], sheet: str = "") -> dict[int, list[Node]]:
@@ -29,7 +30,9 @@ def grid(rows: Iterable[Cells], sheet: str = "") -> dict[int, list[Node]]:
         width = max(width, len(row.texts))
         if len(found) * width > MAX_CELLS:
             raise InputError(TOO_MANY_CELLS)
-        found[row.number] = [Node(text=tidy(text), place=place) if text else _BLANK for text in row.texts]
+        found[row.number] = [
+            Node(text=tidy(text), place=place) if text not in _NO_VALUE else _BLANK for text in row.texts
+        ]
     return found
 
 

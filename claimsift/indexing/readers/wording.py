@@ -1,10 +1,12 @@
 """What the words of a line tell about it: whether it is a label, a value or a sentence."""
 
 import re
+import unicodedata
 
 _INVISIBLE = re.compile(
     r"\x1b\[[\d;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u2060\ufeff\ud800-\udfff\ue000-\uf8ff\ufffe\uffff]"
 )
+_LOOSE_ACCENT = re.compile(r"[\u0300-\u036f]")
 _BRACKETED_MARK = re.compile(r"(?<=\S) ?\[\^?\d{1,2}(?:, ?\d{1,2}){0,9}\](?!\w)")
 _RAISED_MARK = re.compile(r"(?<![⁰¹²³⁴-⁹⁻])[⁰¹²³⁴-⁹]{1,2}(?![⁰¹²³⁴-⁹])|[†‡]+")
 _TAKES_POWER = re.compile(r"(?:(?<![A-Za-z])(?:[kcdmµμn]?m|ft|in|yd|mi|I)|/s|(?<![\d.,])10)$")
@@ -24,6 +26,8 @@ BULLET = re.compile(r"(?:[•·▪■●◦○‣►▶»]\s*|[-–*+]\s+(?!\d+\
 
 def tidy(text: str) -> str:
     """One space between words, no empty lines, and nothing invisible."""
+    if _LOOSE_ACCENT.search(text):  # as macOS saves them
+        text = unicodedata.normalize("NFC", text)
     lines = (" ".join(line.split()) for line in _INVISIBLE.sub("", text).splitlines())
     return "\n".join(line for line in lines if line)
 

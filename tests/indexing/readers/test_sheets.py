@@ -53,6 +53,8 @@ SAVED = {
         [[*CATALOGUE[0][:3], "Weight", *CATALOGUE[0][4:]], ["", "", "", "kg"], *CATALOGUE[1:]]
     ),
     "total": written([*CATALOGUE, ["Total", "", "", "3.375"]]),
+    "loose accents": written(CATALOGUE).replace("ü", "u\u0308"),
+    "error in a cell": written(CATALOGUE).replace("450 W,", "450 W,#N/A"),
     "header twice": written([*CATALOGUE[:2], CATALOGUE[0], CATALOGUE[2]]),
     "a product in each column": written(zip(*CATALOGUE, strict=True)),
 }
