@@ -9,7 +9,9 @@ from typer.testing import CliRunner
 
 from claimsift.cli.synth import app
 from claimsift.errors import InputError
+from claimsift.eval import evaluate_aggrefact
 from claimsift.eval.synth import Example, c2d, d2c, estimate_calls, steps
+from claimsift.protocols import Score
 from tests.scripted_chat import Refusal, ScriptedModel, chat_server
 
 FILLER = "The rest of this sentence only makes it long enough to count as part of a real document, " * 2
@@ -143,6 +145,20 @@ def test_the_d2c_command_reads_json_lines_and_writes_to_standard_output(tmp_path
     with chat_server(served_by_rule) as server:
         result = CliRunner().invoke(app, ["d2c", "--doc_path", str(documents), "--llm", "m", "--llm-url", server.url])
     assert (result.exit_code, len(result.stdout.splitlines())) == (0, 30)
+
+
+def test_the_rows_feed_eval_aggrefact(tmp_path):
+    class ByMarks:
+        def check(self, pairs):
+            needed = [{letter + half for letter in re.findall("[AB]", claim) for half in "12"} for _, claim in pairs]
+            holds = [need <= set(marks(doc)) for need, (doc, _) in zip(needed, pairs, strict=True)]
+            return [Score(support=held, contradiction=0) for held in holds]
+
+    out = tmp_path / "rows.jsonl"
+    with chat_server(served_by_rule) as server:
+        CliRunner().invoke(app, ["c2d", "--claim", "A and B", "--out", str(out), "--llm", "m", "--llm-url", server.url])
+    summary = evaluate_aggrefact(out, checker=ByMarks())
+    assert (summary.balanced_accuracy, list(summary.by_dataset)) == (100, ["c2d"])
 
 
 def test_an_estimate_needs_no_model_and_warns_of_a_long_document(tmp_path):
