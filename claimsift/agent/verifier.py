@@ -1,26 +1,36 @@
-"""The verifier: the parts put together, and the ways to run them."""
+"""The verifier: which rows need work, and the ways to have it done."""
 
 import asyncio
 import os
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from claimsift.agent.graph import build_graph
-from claimsift.agent.llm_steps import LlmDecomposer, LlmQueryWriter
-from claimsift.agent.nodes import Nodes
-from claimsift.agent.rows import RowLike, as_row
-from claimsift.agent.sources import Sources
-from claimsift.agent.splitter import Splitter
-from claimsift.checker.choose import make_checker
-from claimsift.checker.judge import Judge
+from claimsift import __version__
+from claimsift.agent.engine import Engine, bare_report
+from claimsift.agent.provenance import cache_scope, verdict_settings
+from claimsift.agent.result_cache import ResultCache, key_for
+from claimsift.agent.rows import RowLike, as_row, is_sampled
+from claimsift.agent.sources import CONTEXT, INDEX
 from claimsift.errors import InputError
+from claimsift.gate import apply_gate
 from claimsift.indexing.index import Index
-from claimsift.llm import make_llm
-from claimsift.models.encoder import load_encoder
 from claimsift.protocols import Decomposer, Retriever
-from claimsift.records import Report, Row
+from claimsift.records import Report, Row, Run
 from claimsift.settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    from claimsift.agent.engine import Graph
+
+
+@dataclass
+class _Batch:
+    rows: list[Row]
+    index: str | None  # the index's fingerprint when the batch began
+    keys: list[bytes | None]
+    known: list[Report | None]  # what needs no work: left out by sampling, or cached
 
 
 class Verifier:
@@ -41,26 +51,29 @@ class Verifier:
         settings: Settings | None = None,
         **overrides: Any,
     ) -> None:
-        self.settings = load_settings(**(settings.model_dump(exclude_unset=True) if settings else {}) | overrides)
+        parts = {"llm": llm, "checker": checker, "decomposer": decomposer, "retrievers": retrievers or None}
+        named = {name: os.fspath(part) for name, part in parts.items() if isinstance(part, str | os.PathLike)}
+        own: dict[str, Any] = {name: part for name, part in parts.items() if part is not None and name not in named}
+        self.settings = load_settings(
+            **(settings.model_dump(exclude_unset=True) if settings else {}) | overrides | named
+        )
         self.index = index if isinstance(index, Index | None) else Index(index, settings=self.settings, create=False)
-        encoder = self.index.encoder if self.index else load_encoder(self.settings)
-        sources = Sources(self.index, retrievers, encoder, self.settings)
-        judge = make_checker(self.settings, checker)
-        chat = make_llm(self.settings, llm)
-        splitter = Splitter(sources.find_subjects)
-        decomposer = decomposer or (LlmDecomposer(chat, splitter) if chat else splitter)
-        models = {"checker": getattr(judge, "name", type(judge).__name__), "encoder": encoder.name}
-        models |= {"llm": chat.name} if chat else {}
-        query_writer = LlmQueryWriter(chat) if chat else None
-        nodes = Nodes(self.settings, sources, decomposer, query_writer, Judge(judge, encoder, self.settings), models)
-        self.graph = build_graph(nodes)
+        self._engine = Engine(self.index, self.settings, **own)
+        # Nothing tells when a user's own object has changed, so its results are not cached.
+        self._cache = None if own or self.settings.no_cache else ResultCache(self.settings.cache_dir)
+        self._scope = cache_scope(self.settings, self.index and self.index.path.resolve()) if self._cache else ""
+
+    @property
+    def graph(self) -> "Graph":
+        """The compiled LangGraph. Sampling, the cache of results and suggestions lie outside it."""
+        return self._engine.graph
 
     def verify(self, answer: str, question: str | None = None, subject: str | None = None, **fields: Any) -> Report:
         """Verify one answer. `fields` are those of an input row: id, context, claims, private, url."""
         row = as_row({"answer": answer, "question": question, "subject": subject, **fields})
         if row.error:
             raise InputError(row.error)
-        return self._run([row])[0]
+        return next(self._reports(iter([row]), share=1))
 
     async def averify(
         self, answer: str, question: str | None = None, subject: str | None = None, **fields: Any
@@ -70,13 +83,68 @@ class Verifier:
 
     def verify_many(self, rows: Iterable[RowLike]) -> Iterator[Report]:
         """Yield one report for each row, lazily and in order. A broken row's report has an `error`."""
-        pending = map(as_row, rows)
-        while batch := list(islice(pending, self.settings.batch_size)):
-            yield from self._run(batch)
+        if isinstance(rows, str | bytes | dict | Row):
+            raise InputError("verify_many takes a list of rows. For one answer, call verify.")
+        return self._reports(map(as_row, rows), self.settings.sample)
 
-    def _run(self, rows: list[Row]) -> list[Report]:
-        reports: list[Report] = self.graph.invoke({"rows": rows})["reports"]
+    def _reports(self, rows: Iterator[Row], share: float) -> Iterator[Report]:
+        begun: deque[_Batch] = deque()
+
+        def work() -> Iterator[list[Row]]:
+            while some := list(islice(rows, self.settings.batch_size)):
+                begun.append(self._begin(some, share))
+                yield [row for row, known in zip(some, begun[-1].known, strict=True) if known is None]
+
+        for fresh in self._run(work()):
+            yield from self._finish(begun.popleft(), iter(fresh))
+
+    def _run(self, batches: Iterator[list[Row]]) -> Iterator[list[Report]]:
+        """Each batch's reports, in order. A subclass may read ahead, and have the work done elsewhere."""
+        return map(self._engine.run, batches)
+
+    def _begin(self, rows: list[Row], share: float) -> _Batch:
+        index = self._fingerprint()
+        chosen = [row.error is not None or is_sampled(row, share, self.settings.seed) for row in rows]
+        keys = [
+            key_for(row, f"{self._scope} {index}") if self._cache and is_chosen else None
+            for row, is_chosen in zip(rows, chosen, strict=True)
+        ]
+        cached = self._cache.get([key for key in keys if key]) if self._cache else {}
+        known = [
+            _reused(cached.get(key or b""), row) if is_chosen else bare_report(row, unchecked=True)
+            for row, key, is_chosen in zip(rows, keys, chosen, strict=True)
+        ]
+        return _Batch(rows, index, keys, known)
+
+    def _finish(self, batch: _Batch, fresh: Iterator[Report]) -> list[Report]:
+        reports = [known or next(fresh) for known in batch.known]
+        if self._cache and self._fingerprint() == batch.index:
+            new = zip(batch.keys, batch.known, reports, strict=True)
+            self._cache.put({key: report for key, known, report in new if key and not known and _is_lasting(report)})
+        origin = {"version": __version__, "models": self._engine.models, "index": batch.index}
+        origin["settings"] = verdict_settings(self.settings)
+        for report in reports:
+            report.run = Run.model_validate(dict(report.run) | origin)
+            apply_gate(report, self.settings)
         return reports
+
+    def _fingerprint(self) -> str | None:
+        return self.index.store.fingerprint() if self.index else None
+
+
+def _reused(cached: Report | None, row: Row) -> Report | None:
+    if cached is None:
+        return None
+    report = cached.model_copy(update={"metadata": dict(row.metadata)})
+    report.claims = [claim.model_copy() for claim in cached.claims]  # a row may come twice in one batch
+    report.run = cached.run.model_copy(update={"usage": {"cached": 1}})
+    return report
+
+
+def _is_lasting(report: Report) -> bool:
+    """Errors are tried again. The web changes, so it is left to the cache of searches, which expires."""
+    searches = (search for claim in report.claims for search in claim.searches)
+    return not report.has_errors and all(search.retriever.startswith((CONTEXT, INDEX)) for search in searches)
 
 
 def verify(

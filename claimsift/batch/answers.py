@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from claimsift.agent.rows import as_row
 from claimsift.batch.lines import as_line
-from claimsift.records import Row
+from claimsift.records import Report, Row, Run
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,12 @@ class Answers:
     total: int | None  # unknown for a stream, as is `sha256`
     sha256: str | None
     needs_a_source: bool  # there are answers, and none brings a context
+
+    def signed(self, reports: Iterator[Report]) -> Iterator[Report]:
+        """Each report names its input, so that a changed one is never resumed."""
+        for report in reports:
+            report.run = Run.model_validate(dict(report.run) | {"input_sha256": self.sha256})
+            yield report
 
 
 def survey(read: Callable[[], Iterator[Row]], *, is_stream: bool = False) -> Answers:

@@ -85,15 +85,21 @@ class OutFile:
             return self._real.rename(aside)
 
     @contextmanager
-    def writing(self, *, append: bool = False) -> Iterator[Lines]:
-        with self._explained():
-            if not self.is_stream:
+    def unfinished(self) -> Iterator[None]:
+        """The marker stays if the block does not end well."""
+        if not self.is_stream:
+            with self._explained():
                 self._marker.touch()
-            file = self.path.open("ab" if append else "wb", buffering=0)
-        with file:
-            yield Lines(file, str(self.path))
+        yield
         if not self.is_stream:
             self._marker.unlink(missing_ok=True)
+
+    @contextmanager
+    def opened(self, path: Path | None = None, *, append: bool = False) -> Iterator[Lines]:
+        with self._explained():
+            file = (path or self.path).open("ab" if append else "wb", buffering=0)
+        with file:
+            yield Lines(file, str(self.path))
 
     def _is_unfinished(self) -> bool:
         with self._real.open("rb") as file:

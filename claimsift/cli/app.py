@@ -8,7 +8,7 @@ import typer
 from typer.core import TyperGroup
 
 from claimsift import __version__
-from claimsift.cli import check, index, report, synth, verify
+from claimsift.cli import check, index, recheck, report, synth, verify
 from claimsift.plain import one_line
 
 
@@ -43,7 +43,7 @@ def _main(
     """Fact-check LLM answers against trusted documents or the web."""
 
 
-for command in (verify.verify, check.check, report.report, report.schema):
+for command in (verify.verify, check.check, recheck.recheck, report.report, report.schema):
     app.command()(command)
 for command in (index.index, index.sources, index.remove, index.search, index.show):
     app.command(rich_help_panel="The index")(command)

@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing
 from itertools import chain, islice, tee
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -41,12 +40,12 @@ def check(
     pairs, ahead = tee(_pairs(file))
     findings = check_pairs(((pair.doc, pair.claim) for pair in ahead if pair.error is None), settings)
     counts: Counter[str | None] = Counter()
-    progress = Progress("Checked", total, shares_screen=out is None)
-    with new_lines(out) as lines, closing(progress.counting(pairs)) as counted:
-        for pair in counted:
+    with new_lines(out) as lines, Progress("Checked", total, shares_screen=out is None) as progress:
+        for pair in pairs:
             row = CheckedPair(id=pair.id, **({"error": pair.error} if pair.error else dict(next(findings))))
             lines.write(as_line(row))
             counts[row.verdict] += 1
+            progress.advance()
     say(
         f"Claims: {counts['supported']:,} supported, {counts['refuted']:,} refuted, "
         f"{counts['no_evidence']:,} with no evidence, {counts[None]:,} with errors."

@@ -72,7 +72,9 @@ def _flags() -> Iterator[tuple[str, inspect.Parameter]]:
 
 
 @contextmanager
-def open_verifier(index: Path | None, docs: list[str] | None, settings: Settings) -> Iterator["Verifier"]:
+def open_verifier(
+    index: Path | None, docs: list[str] | None, settings: Settings, ray: str | None = None
+) -> Iterator["Verifier"]:
     """A verifier on `--index` or `--docs`. Documents that cannot be read are warned of."""
     from claimsift.agent.verifier import Verifier
     from claimsift.cli.index import show_progress
@@ -89,4 +91,10 @@ def open_verifier(index: Path | None, docs: list[str] | None, settings: Settings
                 typer.echo(f"Warning: {one_line(problem)}", err=True)
         elif index:
             opened = stack.enter_context(Index(index, settings=settings, create=False))
-        yield Verifier(opened, settings=settings)
+        if ray:
+            from claimsift.batch.cluster import ClusterVerifier, connected
+
+            stack.enter_context(connected(ray))
+            yield ClusterVerifier(opened, settings=settings)
+        else:
+            yield Verifier(opened, settings=settings)

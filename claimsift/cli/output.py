@@ -3,10 +3,10 @@
 import os
 import sys
 import time
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated, Self
 
 import typer
 
@@ -16,11 +16,11 @@ from claimsift.plain import one_line
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from claimsift.batch.lines import Lines, OutFile
+    from claimsift.batch.lines import Lines
+    from claimsift.report.terminal import Totals
 
 Out = Annotated[Path | None, typer.Option(metavar="FILE", help="Write a JSON line for each row here.")]
 
-_Item = TypeVar("_Item")
 _SECONDS_BETWEEN_LINES = 10
 
 
@@ -46,15 +46,17 @@ def protect_inputs(out: Path | None, *inputs: Path | str | None) -> None:
     """Refuse an --out that is an input under any name, or a document in a folder of inputs."""
     if out is None or is_standard(out) or not out.is_file():
         return
-    for given in filter(None, inputs):
-        with suppress(OSError, ValueError):  # a URL, or a standard input that is no file
-            found = os.fstat(sys.stdin.fileno()) if given == "-" else Path(given).expanduser().stat()
-            if not os.path.samestat(found, out.stat()) and not _is_document_in(out, Path(given).expanduser()):
-                continue
-            break
-    else:
-        return
-    raise InputError(f"--out {out} would overwrite an input of this run. Choose another name.")
+    if any(_is_input(out, given) for given in inputs if given):
+        raise InputError(f"--out {out} would overwrite an input of this run. Choose another name.")
+
+
+def _is_input(out: Path, given: Path | str) -> bool:
+    try:
+        if given == "-":
+            return os.path.samestat(os.fstat(sys.stdin.fileno()), out.stat())
+        return out.samefile(Path(given).expanduser()) or _is_document_in(out, Path(given).expanduser())
+    except (OSError, ValueError):  # a URL, or a standard input that is no file
+        return False
 
 
 def _is_document_in(file: Path, folder: Path) -> bool:
@@ -69,20 +71,22 @@ def _is_document_in(file: Path, folder: Path) -> bool:
 def new_lines(out: Path | None) -> Iterator["Lines"]:
     """Standard output, or `out` started afresh."""
     from claimsift.batch.lines import OutFile, standard_output
+    from claimsift.batch.resume import mend
 
     if out is None or is_standard(out):
         yield standard_output()
         return
     file = OutFile(out)
     with file.claimed():
-        set_aside(file)
-        with file.writing() as lines:
+        mend(file)
+        if aside := file.set_aside():
+            say(f"{out} held an unfinished run, which is now in {aside.name}.")
+        with file.unfinished(), file.opened() as lines:
             yield lines
 
 
-def set_aside(file: "OutFile") -> None:
-    if aside := file.set_aside():
-        say(f"{file.path} held an unfinished run, which is now in {aside.name}.")
+def exit_status(totals: "Totals") -> int:
+    return 3 if totals.has_errors else 1 if totals.failed else 0
 
 
 class Progress:
@@ -95,18 +99,19 @@ class Progress:
         self._started = self._shown_at = time.monotonic()
         self._width = 0
 
-    def counting(self, items: Iterable[_Item]) -> Generator[_Item, None, None]:
+    def __enter__(self) -> Self:
         if self._in_place:
             self._show()
-        try:
-            for item in items:
-                yield item
-                self._done += 1
-                if self._in_place or time.monotonic() - self._shown_at >= _SECONDS_BETWEEN_LINES:
-                    self._show()
-        finally:
-            if self._width:
-                typer.echo(" " * self._width + "\r", err=True, nl=False)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._width:
+            typer.echo(" " * self._width + "\r", err=True, nl=False)
+
+    def advance(self) -> None:
+        self._done += 1
+        if time.monotonic() - self._shown_at >= (0.1 if self._in_place else _SECONDS_BETWEEN_LINES):
+            self._show()
 
     def _show(self) -> None:
         if self._is_hidden:

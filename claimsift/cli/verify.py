@@ -1,18 +1,19 @@
 """The `verify` command."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from claimsift.cli.options import Docs, IndexFolder, open_verifier, with_settings
-from claimsift.cli.output import Out, Progress, console, is_standard, new_lines, protect_inputs
-from claimsift.errors import InputError
+from claimsift.cli.output import Out, Progress, console, exit_status, is_standard, new_lines, protect_inputs, say
+from claimsift.errors import ClaimsiftError, InputError
 from claimsift.settings import Settings
 
 if TYPE_CHECKING:
+    from claimsift.agent.verifier import Verifier
     from claimsift.batch.answers import Answers
     from claimsift.records import Row
     from claimsift.report.terminal import Totals
@@ -38,6 +39,8 @@ def verify(
     docs: Docs = None,
     out: Out = None,
     as_json: Annotated[bool, typer.Option("--json", help="Write the JSON lines to standard output.")] = False,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on from what --out holds, and retry errors.")] = False,
+    ray: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run the batches on this Ray cluster.")] = None,
     answer_column: Column = None,
     id_column: Column = None,
     subject_column: Column = None,
@@ -50,11 +53,13 @@ def verify(
 
     Exit status: 0 done, 1 the gate failed, 2 bad usage or input, 3 some rows or claims have errors.
     """
-    from claimsift.batch.lines import as_line
-    from claimsift.report.terminal import Totals, print_report
+    from claimsift.report.terminal import Totals
 
-    if as_json and out and not is_standard(out):
+    has_file = out is not None and not is_standard(out)
+    if as_json and has_file:
         raise InputError("--json writes to standard output, and --out to a file. Give one of them.")
+    if resume and not (out and has_file and (out.is_file() or not out.exists())):
+        raise InputError("--resume goes on from a file. Add --out FILE, naming the one that the first run wrote.")
     protect_inputs(out, file, index, *(docs or []))
     columns = {
         "answer_column": answer_column,
@@ -68,24 +73,63 @@ def verify(
         raise InputError("There is nothing to check against. Add --index DIR, --docs PATH, --context TEXT or --web.")
 
     totals, is_shown = Totals(), not (out or as_json)
-    screen = console(stderr=not is_shown)
-    with ExitStack() as stack:
-        verifier = stack.enter_context(open_verifier(index, docs, settings))
-        lines = None if is_shown else stack.enter_context(new_lines(out))
-        progress = Progress("Verified", answers.total, shares_screen=out is None or is_standard(out))
-        for report in stack.enter_context(closing(progress.counting(verifier.verify_many(answers.rows)))):
-            totals.add(report)
-            if lines:
-                lines.write(as_line(report))
-            else:
-                print_report(report, screen)
+    with open_verifier(index, docs, settings, ray) as verifier:
+        if is_shown:
+            _show(verifier, answers, totals)
+        elif out and has_file:
+            with _advising_to_resume(out):
+                (_resume if resume else _write)(verifier, answers, totals, out)
+        else:
+            _write(verifier, answers, totals, None)
     if totals.rows != 1 or not is_shown:
-        totals.print(screen)
+        totals.print(console(stderr=not is_shown))
     raise typer.Exit(exit_status(totals))
 
 
-def exit_status(totals: "Totals") -> int:
-    return 3 if totals.has_errors else 1 if totals.failed else 0
+def _show(verifier: "Verifier", answers: "Answers", totals: "Totals") -> None:
+    from claimsift.report.terminal import print_report
+
+    screen = console()
+    with Progress("Verified", answers.total, shares_screen=True) as progress:
+        for report in verifier.verify_many(answers.rows):
+            print_report(report, screen)
+            totals.add(report)
+            progress.advance()
+
+
+def _write(verifier: "Verifier", answers: "Answers", totals: "Totals", out: Path | None) -> None:
+    from claimsift.batch.lines import as_line
+
+    with new_lines(out) as lines, Progress("Verified", answers.total, shares_screen=out is None) as progress:
+        for report in answers.signed(verifier.verify_many(answers.rows)):
+            lines.write(as_line(report))
+            totals.add(report)
+            progress.advance()
+
+
+def _resume(verifier: "Verifier", answers: "Answers", totals: "Totals", out: Path) -> None:
+    from claimsift.batch.lines import OutFile
+    from claimsift.batch.resume import Resumption
+
+    file = OutFile(out)
+    with file.claimed():
+        run = Resumption(file, answers, verifier)
+        say(f"Resuming {out}. Rows kept: {run.kept:,}. Rows with errors to try again: {len(run.failed):,}.")
+        with Progress("Verified", answers.total, done=run.kept) as progress, closing(run.complete()) as reports:
+            for report, is_new in reports:
+                totals.add(report)
+                if is_new:
+                    progress.advance()
+
+
+@contextmanager
+def _advising_to_resume(out: Path) -> Iterator[None]:
+    try:
+        yield
+    except (KeyboardInterrupt, ClaimsiftError) as error:
+        if not isinstance(error, InputError) and out.is_file():
+            error.add_note(f"The finished rows are in {out}. To go on, run the same command with --resume.")
+        raise
 
 
 def _answers(file: str | None, text: str | None, columns: dict[str, Any], defaults: dict[str, Any]) -> "Answers":

@@ -1,0 +1,99 @@
+"""Suggest an answer with its wrong values put right, where the corrected claim then verifies as supported."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from claimsift.agent.edits import Edit, edit_for, edited
+from claimsift.agent.sources import CONTEXT, INDEX
+from claimsift.protocols import Decomposer, Decomposition
+from claimsift.records import Claim, ContextItem, Report, Row
+
+_EDITED = "claimsift.edited"  # in a trial row's metadata: the (start, end, subject) of each edit
+
+
+class EditedClaims:
+    """A Decomposer for trials: it splits the corrected answer, and keeps only the claims that an edit touches."""
+
+    def __init__(self, splitter: Decomposer) -> None:
+        self._splitter = splitter
+
+    def decompose(self, rows: Sequence[Row]) -> list[Decomposition]:
+        return [
+            Decomposition(claims=list(self._touched(row, found.claims)))
+            for row, found in zip(rows, self._splitter.decompose(rows), strict=True)
+        ]
+
+    def _touched(self, row: Row, claims: list[Claim]) -> Iterator[Claim]:
+        for claim in claims:
+            subjects = [subject for start, end, subject in row.metadata[_EDITED] if _touches(claim, start, end)]
+            if subjects:
+                yield claim.model_copy(update={"subject": subjects[0] or claim.subject})
+
+
+@dataclass
+class _Trial:
+    """Edits of one answer that are tried against the same source."""
+
+    report: Report
+    context: list[ContextItem] | None
+    edits: dict[Edit, str | None] = field(default_factory=dict)  # in order, each with its claim's subject
+
+    def places(self) -> list[tuple[int, int, str | None]]:
+        places, shift = [], 0
+        for edit, subject in self.edits.items():
+            places.append((edit.start + shift, edit.start + shift + len(edit.text), subject))
+            shift += len(edit.text) - (edit.end - edit.start)
+        return places
+
+    def row(self) -> Row:
+        report = self.report
+        return Row(
+            answer=edited(report.answer, self.edits),
+            question=report.question,
+            subject=report.subject,
+            context=self.context,
+            private=True,
+            metadata=report.metadata | {_EDITED: self.places()},
+        )
+
+
+def suggest(reports: Sequence[Report], verify_edits: Callable[[list[Row]], list[Report]]) -> None:
+    """Set `suggestion`. `verify_edits` splits with `EditedClaims`, and asks only the first source of each claim."""
+    trials = [trial for report in reports for trial in _trials(report)]
+    accepted: dict[int, list[Edit]] = {}
+    for trial, outcome in zip(trials, verify_edits([t.row() for t in trials]) if trials else [], strict=True):
+        report, edits = trial.report, accepted.setdefault(id(trial.report), [])
+        for edit, (start, end, _) in zip(trial.edits, trial.places(), strict=True):
+            if {claim.verdict for claim in outcome.claims if _touches(claim, start, end)} == {"supported"}:
+                edits.append(edit)
+        report.suggestion = edited(report.answer, edits) if edits else None
+        for name, amount in outcome.run.usage.items():
+            report.run.usage[name] = report.run.usage.get(name, 0) + amount
+
+
+def _trials(report: Report) -> list[_Trial]:
+    local, remote, reached = _Trial(report, report.context), [], -1
+    found = [(edit, claim) for claim in report.refuted if (edit := edit_for(report.answer, claim))]
+    for edit, claim in sorted(found, key=lambda pair: pair[0]):
+        if edit.start <= reached:
+            continue
+        reached = edit.end
+        if [search.retriever for search in claim.searches] in ([CONTEXT], [INDEX]):
+            local.edits[edit] = claim.subject
+        elif claim.evidence:  # no source is searched again: the passage that refuted it must support the correction
+            remote.append(_Trial(report, [_quoted(claim)], {edit: claim.subject}))
+    return [trial for trial in (local, *remote) if trial.edits]
+
+
+def _quoted(claim: Claim) -> ContextItem:
+    evidence = claim.evidence[0]
+    label = " ".join(evidence.location.split(" > ")[-2:])
+    is_row = label and not evidence.quote.endswith((".", "!", "?"))
+    return ContextItem(text=f"{label}: {evidence.quote}" if is_row else evidence.quote, title=claim.subject)
+
+
+def _touches(claim: Claim, start: int, end: int) -> bool:
+    if claim.span is None:
+        return False
+    first, last = claim.span
+    return first <= start <= last if start == end else first < end and start < last

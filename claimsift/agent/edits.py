@@ -1,0 +1,84 @@
+"""Where a correction goes in an answer. The answer's own wording and markup stay, as far as they can."""
+
+import html
+import re
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+from itertools import accumulate
+from typing import NamedTuple
+
+from claimsift.agent.splitter.layout import Layout
+from claimsift.language.values import CODE, Value, find_values
+from claimsift.records import Claim
+
+_TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+|.", re.DOTALL)
+_FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
+_HTML = re.compile(r"</?[a-z][^<>]*>|&#?\w+;", re.IGNORECASE)
+_LONGEST = 200  # characters; more is a passage, not a value
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+def edit_for(answer: str, claim: Claim) -> Edit | None:
+    """The smallest change that makes the claim's span say what its correction says."""
+    if claim.span is None or not claim.correction or len(claim.correction) > _LONGEST:
+        return None
+    start, end = claim.span
+    if not 0 <= start < end <= min(len(answer), start + 5 * _LONGEST):
+        return None
+    written = answer[start:end]
+    layout = Layout(written)
+    wanted = _reworded(layout.text, " ".join(claim.correction.split()), claim.explanation)
+    changes = list(_changes(written, layout, wanted, is_html=bool(_HTML.search(answer)))) if layout.text else []
+    if not changes:
+        return None
+    first, last = changes[0].start, changes[-1].end
+    inner = [Edit(change.start - first, change.end - first, change.text) for change in changes]
+    return Edit(start + first, start + last, edited(written[first:last], inner))
+
+
+def edited(text: str, edits: Iterable[Edit]) -> str:
+    for edit in sorted(edits, reverse=True):
+        text = text[: edit.start] + edit.text + text[edit.end :]
+    return text
+
+
+def _reworded(words: str, correction: str, explanation: str) -> str:
+    """A correction that is only a value takes the place of the wrong value, and leaves the words around it."""
+    right = next((value for value in find_values(correction) if value.text == correction), None)
+    alike = [value for value in find_values(words) if right and value.dimension == right.dimension]
+    if right is None or not alike or (right.dimension == CODE and _shares_a_word(words, alike[0], correction)):
+        return correction.lower() if words.islower() and correction.istitle() and correction.isalpha() else correction
+    wrong = max(alike, key=lambda value: value.text in explanation)
+    start = wrong.figure_start if wrong.bound == "up to" and not right.bound else wrong.start
+    figures = _FIGURE.findall(correction)
+    if wrong.unit == right.unit and right.dimension != CODE and wrong.shape == right.shape and not right.bound:
+        own = words[max(start, wrong.figure_start) : wrong.end]
+        if figures and len(figures) == len(_FIGURE.findall(own)) and wrong.unit.dimension == wrong.dimension:
+            correction = _FIGURE.sub(lambda _: figures.pop(0), own)  # "6.7-inch" keeps its spelling
+    return words[:start] + correction + words[wrong.end :]
+
+
+def _shares_a_word(words: str, value: Value, correction: str) -> bool:
+    """Whether the correction already holds the words that stand around the value."""
+    return not set((words[: value.start] + " " + words[value.end :]).split()).isdisjoint(correction.split())
+
+
+def _changes(written: str, layout: Layout, wanted: str, *, is_html: bool) -> Iterable[Edit]:
+    old, new = _TOKEN.findall(layout.text), _TOKEN.findall(wanted)
+    offsets = list(accumulate(map(len, old), initial=0))
+    places = [layout.original(n, n + 1) for n in range(len(layout.text))]
+    shown = {position for start, end in places for position in range(start, end)}
+    for step, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        if step == "equal":
+            continue
+        first, last = offsets[old_start], offsets[old_end]
+        start = places[first][0] if first < last or first == 0 else places[first - 1][1]
+        end = places[last - 1][1] if first < last else start
+        text = "".join(new[new_start:new_end])
+        markup = "".join(written[position] for position in range(start, end) if position not in shown)
+        yield Edit(start, end, (html.escape(text, quote=False) if is_html else text) + markup)
