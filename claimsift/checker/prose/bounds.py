@@ -48,9 +48,13 @@ def _value(amount: re.Match[str]) -> float:
 
 
 def _distance(bound: re.Match[str], amount: re.Match[str]) -> float:
-    """How unlike two amounts are: by their ratio, and less so if the same word follows both."""
+    """How unlike two amounts are: by their ratio, and by the words that say what they count."""
     ratio = abs(math.log(_value(amount) / _value(bound)))
-    return ratio / 4 if _following(bound) & _following(amount) else ratio
+    counted = _following(amount)
+    if counted & _following(bound):
+        return ratio / 4
+    counts_something_else = counted and _following(bound) and counted.isdisjoint(terms(bound.string))
+    return ratio * 20 if counts_something_else else ratio
 
 
 def _following(amount: re.Match[str]) -> set[str]:
