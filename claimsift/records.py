@@ -186,6 +186,9 @@ class Run(BaseModel):
     models: dict[str, str] = {}
     thresholds: dict[str, float] = {}
     usage: dict[str, float] = {}
+    settings: dict[str, Any] = Field({}, description="The settings that affect verdicts, where they are not default.")
+    index: str | None = Field(None, description="The fingerprint of the index.")
+    input_sha256: str | None = Field(None, description="Of all the run's rows, so that a changed input is not resumed.")
 
 
 class Report(BaseModel):

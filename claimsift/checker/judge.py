@@ -44,11 +44,8 @@ class Judge:
         for case in cases:
             outcomes = [next(compared) for _ in case.details]
             case.finding = _fuse(outcomes)
-            if case.finding is None and len(outcomes) == 1 and (outcomes[0].leads or not _has_prose(case)):
-                likeness = self._comparer.likeness
-                probing.append(
-                    (case, probes_for(case.claim, case.details[0], outcomes[0].leads, case.passages, likeness))
-                )
+            if case.finding is None and len(outcomes) == 1:
+                probing.append((case, probes_for(case.details[0], outcomes[0], case.passages, self._comparer.likeness)))
         self._probe([(case, probes) for case, probes in probing if probes])
         self._read([c for c in cases if c.finding is None and (_has_prose(c) or len(c.details) != 1)])
         for case in cases:

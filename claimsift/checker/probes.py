@@ -4,114 +4,123 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from claimsift.checker.values.attributes import Wanted, fit
-from claimsift.checker.values.entries import entry_of
+from claimsift.checker.values.attributes import ALIKE, Wanted, fit, telling
+from claimsift.checker.values.entries import Entry, entry_of
 from claimsift.checker.values.likeness import Likeness
-from claimsift.checker.values.outcome import Lead
+from claimsift.checker.values.outcome import Outcome, stated
+from claimsift.checker.values.presence import own_words
 from claimsift.documents import Passage
-from claimsift.language.names import name_spans, name_words
+from claimsift.language.kinds import contrasts
+from claimsift.language.lexicon import usual_tag
+from claimsift.language.words import findable_terms, term, term_set
 from claimsift.protocols import Score
-from claimsift.records import Claim, Detail, Evidence, Finding
+from claimsift.records import Detail, Evidence, Finding
 from claimsift.settings import Settings
 
 _SURE = 0.9  # the model is nearly always this sure, so that less counts as doubt
+_RANKS = 12  # how far down the search's ranking a row may stand
+_KIND_LABELS = term_set("type kind material technology style")
 
 
 @dataclass(frozen=True)
 class Probe:
     passage: Passage
-    question: str  # the claim, perhaps with the source's value in place of its own
+    question: str  # the detail alone and never negated, perhaps with the source's value in place of its own
     correction: str | None = None  # if set, the row's agreeing with `question` refutes the claim
-    may_refute: bool = False
+    is_closed: bool = False  # whether the row says all there is to say of the attribute
 
     @property
     def pair(self) -> tuple[str, str]:
-        return word_row(self.passage), self.question
+        return _word_row(self.passage), self.question
 
 
-def word_row(passage: Passage) -> str:
+def _word_row(passage: Passage) -> str:
     entry = entry_of(passage)
-    text = "; ".join(passage.text[:300].splitlines())
-    if not entry.is_row:
-        return text
+    text = "; ".join(passage.text[:300].splitlines()).rstrip(".")
     heading, label = " ".join(passage.headings[-1:]), " ".join(filter(None, (passage.label, passage.column)))
+    if not entry.is_row:
+        return f"{text}."
     if entry.says_no:
-        return f"The product has no {label or heading}."
-    if entry.says_yes and len(text) < 5:
-        return f"The product has {label or heading}."
-    return f"The product's {' '.join(filter(None, (heading, label)))}: {text}."
+        return f"It has no {label or heading}."
+    if entry.says_yes:
+        return f"It has {label or heading}{text[3:] if text.lower().startswith('yes') else ''}."
+    name = label if heading.lower() in label.lower() else f"{heading} {label}".strip()
+    return f"Its {name.lower() if name.istitle() else name} is {text}." if name else f"It has {text}."
 
 
-def short_claim(claim: Claim) -> str:
-    """The claim without its subject's name, which is long and already settled."""
-    text, subject = claim.statement, set(name_words(claim.subject or ""))
-    for start, end in name_spans(text):
-        if subject & set(name_words(text[start:end])) and text[:start].strip() in ("", "The"):
-            return "The product" + text[end:]
-    return text
+def _question(words: str, detail: Detail) -> str:
+    """The detail as a sentence of its own. The model doubts a claim over any extra word, so it gets none."""
+    attribute = detail.attribute
+    if usual_tag(attribute.split(" ")[0]) in ("VBZ", "VBD", "VBN"):
+        return f"It {'is ' if attribute.split()[0].endswith('ed') else ''}{attribute} {words}."
+    return f"It has {words} {attribute}".rstrip() + "."
 
 
-def probes_for(
-    claim: Claim, detail: Detail, leads: Sequence[Lead], passages: Sequence[Passage], likeness: Likeness
-) -> list[Probe]:
-    question, wanted = short_claim(claim), Wanted.of(detail)
-    if wanted.value and not detail.negated:
-        stated = re.escape(wanted.value.text)
+def probes_for(detail: Detail, outcome: Outcome, passages: Sequence[Passage], likeness: Likeness) -> list[Probe]:
+    wanted = Wanted.of(detail)
+    if value := wanted.value:
+        before, after = detail.words[: value.start], detail.words[value.end :]
         return [
-            Probe(
-                lead.passage,
-                re.sub(stated, lambda _, lead=lead: lead.value, question, count=1),
-                None if lead.agrees else lead.value,
-            )
-            for lead in leads
+            Probe(lead.passage, _question(before + lead.value + after, detail), None if lead.agrees else lead.value)
+            for lead in outcome.leads
         ]
-    if leads:
-        return [Probe(lead.passage, question) for lead in leads]
+    question = _question(detail.words, detail)
     ranked = []
-    for rank, passage in enumerate(passages[:8]):
+    for rank, passage in enumerate(passages):
         entry = entry_of(passage)
-        if entry.is_row and (entry.words or entry.says_no):
-            own = fit(wanted, entry, None, likeness)
-            held = (*entry.words, *entry.label, *(() if entry.has_label else entry.heading))
-            alike = max((likeness.best(word, held[:40]) for word in wanted.words), default=0)
-            is_closed = entry.says_no or _is_closed(passage)
-            may_refute = is_closed and not own.is_contrary and (own.named >= 0.6 or entry.says_no and alike >= 0.5)
-            if alike >= 0.2 or own.named >= 0.6 or rank == 0:
-                ranked.append((own.score + alike - 0.1 * rank, Probe(passage, question, may_refute=may_refute)))
-    return [probe for _, probe in sorted(ranked, key=lambda pair: -pair[0])[:1]]
+        is_usual = any(own in passage.usual_terms for own in findable_terms(" ".join(own_words(wanted))))
+        if entry.is_row and (entry.words or entry.says_no or entry.says_yes) and (rank < _RANKS or is_usual):
+            worth, is_closed = _worth(wanted, passage, entry, is_usual, likeness)
+            is_closed = is_closed and not outcome.is_mentioned
+            ranked.append((worth - 0.04 * min(rank, _RANKS), Probe(passage, question, is_closed=is_closed)))
+    best = [probe for worth, probe in sorted(ranked, key=lambda pair: -pair[0])[:1] if worth > 0.1]
+    return [Probe(lead.passage, question) for lead in outcome.leads] or best
 
 
-def _is_closed(passage: Passage) -> bool:
-    """Whether a row gives an attribute's kind, rather than a list of features that may go on."""
-    return bool(passage.label) and not re.search(r"[^su]s\W*$", passage.label.lower())
+def _worth(wanted: Wanted, passage: Passage, entry: Entry, is_usual: bool, likeness: Likeness) -> tuple[float, bool]:
+    """How likely a row is to settle a detail, and whether it may settle it against the claim."""
+    row_fit, words = fit(wanted, entry, None, likeness), own_words(wanted) or wanted.words
+    titles = entry.label if entry.has_label else entry.heading
+    held = (*entry.words[:40], *titles)
+    likenesses = [likeness.best(word, held) for word in words] or [0.0]
+    alike = sum(likenesses) / len(likenesses)
+    gives_kind = bool(entry.label) and term(entry.label[-1]) in _KIND_LABELS
+    worth = row_fit.score + 1.2 * alike + 0.5 * is_usual + 0.3 * (gives_kind and row_fit.named >= ALIKE)
+    if entry.says_no:
+        return worth, all(likeness.best(word, wanted.said) >= ALIKE for word in telling(titles) or titles)
+    noun = (telling(wanted.attribute) or wanted.words or ("",))[-1]
+    is_single = not re.search(r"[^su]s$", " ".join(titles)) and bool(titles)
+    is_titled = is_single and (likeness.best(noun, entry.label) >= 0.8 or gives_kind and row_fit.named >= 0.8)
+    has_same_noun = likeness.holds(noun, entry.words) and len(wanted.said) > 1  # "LED flash" for "xenon flash"
+    is_known_there = is_usual and is_single and row_fit.anchored >= ALIKE
+    is_other_thing = row_fit.is_contrary and not contrasts(wanted.words, entry.words)
+    return worth, (is_titled or has_same_noun or is_known_there) and not is_other_thing
 
 
 def weigh(probes: Sequence[Probe], scores: Sequence[Score], detail: Detail, settings: Settings) -> Finding | None:
     if error := next((score.error for score in scores if score.error), None):
         return Finding(error=error)
+    findings = []
     for probe, score in zip(probes, scores, strict=True):
-        if probe.correction is None and score.support > settings.support_threshold:
-            return _finding(probe, "supported", score.support, score.contradiction or 0)
-    for probe, score in zip(probes, scores, strict=True):
-        against = score.support if probe.correction else (score.contradiction or 0) * probe.may_refute
-        against = max(0.0, 1 - (1 - against) / (2 * (1 - _SURE)))
-        if against > settings.refute_threshold:
-            finding = _finding(probe, "refuted", 0, against)
-            if probe.correction:
-                finding.reason, finding.correction = "value_differs", probe.correction
-                finding.explanation = f"The answer says {detail.words}; the source says {probe.correction}."
-            return finding
-    return None
+        present = 0.0 if probe.correction else score.support
+        absent = score.support if probe.correction else (score.contradiction or 0) * probe.is_closed
+        support, against = (absent, present) if detail.negated else (present, absent)
+        findings.append(_finding(probe, detail, support, max(0.0, 1 - (1 - against) / (2 * (1 - _SURE))), settings))
+    decided = [finding for finding in findings if finding]
+    return next((finding for finding in decided if finding.verdict == "supported"), decided[0] if decided else None)
 
 
-def _finding(probe: Probe, verdict: str, support: float, contradiction: float) -> Finding:
-    is_supported = verdict == "supported"
-    return Finding(
-        verdict="supported" if is_supported else "refuted",
-        reason="entailed" if is_supported else "contradicted",
-        decided_by="model",
-        support=round(support, 3),
-        contradiction=round(contradiction, 3),
-        explanation="The evidence says so." if is_supported else "The evidence says otherwise.",
-        evidence=[Evidence.quoting(probe.passage, "supports" if is_supported else "refutes")],
-    )
+def _finding(probe: Probe, detail: Detail, support: float, against: float, settings: Settings) -> Finding | None:
+    finding = Finding(decided_by="model", support=round(support, 3), contradiction=round(against, 3))
+    if support > settings.support_threshold:
+        finding.verdict, finding.reason = "supported", "entailed"
+        finding.explanation = f"The source says {stated(probe.passage)}."
+    elif against > settings.refute_threshold:
+        finding.verdict, finding.reason = "refuted", "value_differs" if probe.correction else "contradicted"
+        said = f"{'no ' if detail.negated else ''}{detail.words}"
+        finding.explanation = f"The answer says {said}; the source says {probe.correction or stated(probe.passage)}."
+        finding.correction = probe.correction
+    else:
+        return None
+    finding.evidence = [Evidence.quoting(probe.passage, "supports" if finding.verdict == "supported" else "refutes")]
+    return finding

@@ -68,20 +68,19 @@ class Names:
         spans: list[tuple[int, int]] = []
         for start, end in sorted({*self._spelled_out(text), *name_spans(text)}, key=lambda s: (s[0], -s[1])):
             name = text[start:end]
+            # One word must be a whole name or a model number: "LTE" alone does not mean the "Tundra LTE".
+            is_telling = " " in name or bool(re.match(r"[A-Za-z]+-?\d", name))
             if spans and start < spans[-1][1]:
-                if end > spans[-1][1]:
-                    spans[-1] = (spans[-1][0], end)
-            elif name_key(name) in self._by_key or self._best(name) or self.is_sibling(name):
+                spans[-1] = (spans[-1][0], max(end, spans[-1][1]))
+            elif name_key(name) in self._by_key or (is_telling and (self._best(name) or self.is_sibling(name))):
                 spans.append((start, end))
         return spans
 
     def is_sibling(self, name: str) -> bool:
+        """Whether a name is another model of a known subject's family."""
         words = [word for word in name_words(name) if not word.isdigit() and word not in VARIANT_WORDS]
         return any(
-            are_siblings(name, form.subject.name)
-            and set(words[:1]) <= set(form.words[:3])
-            or are_siblings(name, form.subject.name)
-            and len(set(words) & set(form.words)) > 1
+            are_siblings(name, form.subject.name) and (words[0] in form.words[:3] or len({*words} & {*form.words}) > 1)
             for form in self._candidates(words)[:30]
         )
 
@@ -125,38 +124,29 @@ class Names:
         return sorted(key for key, cost in costs.items() if cost <= cheapest + 0.5)
 
     def _compare(self, words: list[str], form: _Form, name: str) -> tuple[float, frozenset[str]] | None:
+        """How far a name is from a form, and which telling words it lacks. None if it cannot mean that subject."""
         if "".join(words) == "".join(form.words):
             return 0, frozenset()
         words = _respace(words, form.words)
-        places = [form.words.index(word) for word in words if word in form.words]
-        telling = [form.words[place] for place in places if not is_common(form.words[place])]
-        if not places or not (telling or len(places) > 1 or len(places) == len(form.words) or len(words) > 1):
+        shared = [word for word in words if word in form.words]
+        if not _identifies(shared, words, form.words):
             return None
-        if all(word.isdigit() or word in VARIANT_WORDS for word in words):
-            return None
-        first = next(position for position, word in enumerate(words) if word in form.words)
-        before = [word for word in words[:first] if word not in form.words]
-        after = [word for word in words[first:] if word not in form.words]
-        is_owner = bool(re.match(r"\S+['’]s ", name)) and len(before) == 1 and min(places) == 0 and bool(telling)
-        if not is_owner and not all(self.mentions(form.subject.name, word) for word in before):
+        before = words[: words.index(shared[0])]
+        after = [word for word in words[len(before) :] if word not in shared]
+        if not self._may_precede(before, form, is_owner=bool(re.match(r"\S+['’]s ", name))):
             return None
         own_words = {word for alias in (form.subject.name, *form.subject.aliases) for word in name_words(alias)}
         if any(marks_variant(word) and word not in own_words for word in after):
             return None
-        omitted = [(place, word) for place, word in enumerate(form.words) if word not in words]
-        has_part_number = any(len(word) > 4 and not word.isalpha() for word in words if word in form.words)
-        lacking = frozenset(
-            word
-            for place, word in omitted
-            if place > min(places)
-            and not has_part_number
-            and (marks_variant(word) if place > max(places) else word in VARIANT_WORDS)
-        )
-        if len(places) == 1 and places[0] == 0 and len(form.words) > 1 and not any(c.isdigit() for c in form.words[0]):
-            return None  # a brand or a first name alone
-        if not telling and len(places) < len(form.words) and len(places) < 2:
-            return None
-        return 0.1 * (len(before) + len(omitted)) + 0.3 * len(after) + 0.1, lacking
+        omitted = len(set(form.words) - set(words))
+        return 0.1 * (1 + len(before) + omitted) + 0.3 * len(after), _lacking(shared, form.words)
+
+    def _may_precede(self, words: list[str], form: _Form, is_owner: bool) -> bool:
+        """A brand may be added or misspelled, but not replaced by another."""
+        if len(words) == 1 and difflib.SequenceMatcher(None, words[0], form.words[0]).ratio() >= 0.75:
+            return len(words[0]) > 4
+        is_unbranded = is_owner and len(words) == 1 and not is_common(form.words[0])
+        return is_unbranded or all(self.mentions(form.subject.name, word) for word in words)
 
     def _are_one(self, first: str, second: str) -> bool:
         ours, theirs = set(name_words(first)), set(name_words(second))
@@ -188,3 +178,21 @@ def _respace(words: list[str], model: Sequence[str]) -> list[str]:
         else:
             spaced += [word] if word in model else joined.get(word, [word])
     return spaced
+
+
+def _identifies(shared: list[str], words: list[str], whole: Sequence[str]) -> bool:
+    """Whether the shared words are enough: a model number or a surname is, a brand or a first name is not."""
+    if not shared or all(word.isdigit() or word in VARIANT_WORDS for word in words):
+        return False
+    if len(shared) > 1 or len(whole) == 1:
+        return True
+    return not is_common(shared[0]) and (shared[0] != whole[0] or not shared[0].isalpha())
+
+
+def _lacking(shared: list[str], whole: Sequence[str]) -> frozenset[str]:
+    """The words that tell a subject from its siblings and that a name leaves out. A part number needs none."""
+    if any(len(word) > 4 and not word.isalpha() for word in shared):
+        return frozenset()
+    first, last = min(map(whole.index, shared)), max(map(whole.index, shared))
+    inner = [word for word in whole[first:last] if word in VARIANT_WORDS or not word.isalpha()]
+    return frozenset([*inner, *filter(marks_variant, whole[last:])]) - set(shared)

@@ -66,7 +66,7 @@ class Library:
 
     @cached_property
     def has_unnamed(self) -> bool:
-        return self._store._has_passages(True)
+        return self._store.has_passages(unnamed_only=True)
 
     def _documents_naming(self, name: str) -> frozenset[tuple[str, str]]:
         """The source and title of each document without a subject in which this name occurs."""

@@ -130,7 +130,7 @@ class Store:
         import numpy as np
 
         with self.snapshot():
-            if limit < 1 or not len(vectors) or not self._has_passages(unnamed_only):
+            if limit < 1 or not len(vectors) or not self.has_passages(unnamed_only):
                 return [[] for _ in vectors]
             queries = np.ascontiguousarray(vectors, np.float32)
             self.check_encoder(queries.shape[1])
@@ -142,7 +142,7 @@ class Store:
         with self.snapshot():
             for unnamed_only in (False, True):
                 path = self._vector_path(unnamed_only)
-                if not self._has_passages(unnamed_only):
+                if not self.has_passages(unnamed_only):
                     path.unlink(missing_ok=True)
                 elif not vector_file.is_current(path, self._vector_kind(), self.fingerprint()):
                     self._vector_index(unnamed_only).save(self.fingerprint())
@@ -173,7 +173,7 @@ class Store:
             passages.append(Passage(text=text, subject=subject, url=url, **origin, **stored))
         return passages
 
-    def _has_passages(self, unnamed_only: bool) -> bool:
+    def has_passages(self, unnamed_only: bool) -> bool:
         return bool(self._rows(f"SELECT 1 FROM {_PASSAGES[unnamed_only]} LIMIT 1"))
 
     def _ids_with_texts(self, keys: list[int], limit: int, unnamed_only: bool) -> list[int]:

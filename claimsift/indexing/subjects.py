@@ -9,6 +9,7 @@ from claimsift.documents import Block, Document
 from claimsift.language.lexicon import is_common
 from claimsift.language.names import VARIANT_WORDS, looks_proper, name_key, name_spans, name_words
 from claimsift.language.sentences import split_sentences
+from claimsift.language.values import CODE, COUNT, DATE, find_values
 from claimsift.language.words import FUNCTION_WORDS
 
 _KIND_OF_DOCUMENT = re.compile(
@@ -21,7 +22,7 @@ _KIND_OF_DOCUMENT = re.compile(
 _POLICY = re.compile(
     r"\b(?:polic(?:y|ies)|terms|conditions|agreement|contract|handbook|faqs?|procedures?|guidelines|rules|sla)\b", re.I
 )
-_TITLE_SEPARATOR = re.compile(r"\s+[-–—|·•]\s+|:\s+|\s*\|\s*")
+_TITLE_SEPARATOR = re.compile(r"\s+[-–—]\s+(?!\d+-?[a-z])|\s+[·•]\s+|:\s+|\s*\|\s*")
 _MODEL_WORD = re.compile(r"\b(?:[A-Za-z]+-?\d\w*|[A-Z]\w+ \d{1,3}\b)")
 _LONGEST_NAME = 14  # words
 
@@ -41,18 +42,28 @@ def document_subject(document: Document, file_name: str) -> Subject | None:
         return None
     names = [name for title in titles if (name := _name_in(title, document))]
     from_file = _clean(re.sub(r"[-_]+", " ", stem))
-    if not names:
-        names = _opening_name(document) or ([from_file] if _file_names_subject(from_file, document) else [])
+    names = names or _opening_name(document) or ([from_file] if _file_names_subject(from_file, document) else [])
     if not names:
         return None
-    name = names[0]
+    name = _best_name(names)
     if document.brand and name_key(document.brand) not in name_key(name):
         name = f"{document.brand} {name}"
-    aliases = [*names, name.split(", ")[0], *document.codes]
-    aliases = [alias for alias in aliases if alias in document.codes or _is_alias(alias, name)]
-    if set(name_words(from_file)) & set(name_words(name)) and _is_alias(from_file, name):
-        aliases.append(from_file)
+    in_full = [_clean(_TITLE_SEPARATOR.sub(" ", title)) for title in titles[:1]]  # may add a maker or an edition
+    others = [*names, name.split(", ")[0], *in_full, from_file]
+    aliases = [*(other for other in others if _is_alias(other, name)), *document.codes]
     return Subject(name, tuple(dict.fromkeys(alias for alias in aliases if alias != name)))
+
+
+def _best_name(names: list[str]) -> str:
+    """The first name, unless it is only a product family's, or another title shows that words trail after it."""
+    first = names[0]
+    is_family = len(first.split()) == 1 or any(v.dimension not in (CODE, COUNT, DATE) for v in find_values(first))
+    for other in names[1:]:
+        is_model = len(other.split()) > 1 and bool(_MODEL_WORD.search(other))
+        has_trail = first.startswith(other) and any(word in FUNCTION_WORDS for word in first[len(other) :].split()[1:])
+        if has_trail or (is_family and is_model and not _MODEL_WORD.fullmatch(first) and first not in other):
+            return other
+    return first
 
 
 def part_subjects(document: Document, whole: Subject | None) -> dict[str, str]:
@@ -79,8 +90,11 @@ def _names_model(header: str, family: set[str], is_column: bool) -> bool:
     is_one_name = (0, len(header)) in name_spans(header) or header.istitle()
     if family & {word for word in words if not word.isdigit()}:
         return is_one_name or (is_column and words[0] in family)
-    return is_one_name and bool(_MODEL_WORD.search(header)) and not any(map(is_common, words[:1])) or (
-        is_one_name and is_column and bool(re.search(r"[A-Z]\d", header))
+    return (
+        is_one_name
+        and bool(_MODEL_WORD.search(header))
+        and not any(map(is_common, words[:1]))
+        or (is_one_name and is_column and bool(re.search(r"[A-Z]\d", header)))
     )
 
 
@@ -91,6 +105,8 @@ def _clean(title: str) -> str:
 
 def _name_in(title: str, document: Document) -> str:
     """The first part of a title that is a name: "Aurora X2" in "Specifications | Aurora X2 | Shop"."""
+    for code in document.codes:
+        title = title.replace(f"({code})", "")
     return next((name for part in _TITLE_SEPARATOR.split(title) if _is_name(name := _clean(part), document)), "")
 
 

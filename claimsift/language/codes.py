@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from claimsift.language.lexicon import usual_tag
 from claimsift.language.words import FUNCTION_WORDS, atoms, term
 
-_DESIGNATORS = frozenset("version type class grade category level series model size phase stage tier part gen".split())
+DESIGNATORS = frozenset("version type class grade category level series model size phase stage tier part gen".split())
 _CODE = re.compile(
     r"(?P<prefix>(?:[^\W\d_]{1,20}[-/]?){0,3}?)(?P<version>\d[^\W_]{0,20}(?:[.-]\d[^\W_]{0,20}){0,4}\+?)"
 )
@@ -19,6 +19,20 @@ class Code:
     names: tuple[str, ...]  # the terms of the name before it, nearest last
     prefix: str  # the letters that touch its digits: "ip" in "IP68"
     version: str
+
+    @property
+    def pattern(self) -> tuple[str, str]:
+        """The letters round its digits, which "2G" and "3G" share."""
+        return self.prefix, self.version.lstrip("0123456789.")
+
+    def shares_family(self, other: "Code") -> bool:
+        """Whether the two are versions of one thing."""
+        names = {name for name in self.names if len(name) > 1} - DESIGNATORS
+        if names & {*other.names, other.prefix} or self.prefix in other.names:
+            return ("." in self.version) == ("." in other.version) or self.names[-1:] == other.names[-1:]
+        if self.prefix and self.prefix == other.prefix:
+            return len(self.prefix) > 1 or not (self.names or other.names)
+        return bool(self.names) and self.names == other.names
 
     def is_same(self, other: "Code") -> bool:
         """Whether `other` is this version or a more exact one: "4.4" is "4.4.2", and "5.0" is "5"."""
@@ -36,7 +50,7 @@ def read_code(text: str, start: int, number_end: int | None, earliest: int) -> t
     `number_end` is where a plain number there would end, and `earliest` where its name may begin.
     """
     names = _names_before(text[max(earliest, start - 70) : start])
-    if (roman := re.match(r"I{1,3}\b|IV\b", text[start : start + 4])) and names[-1:] and names[-1] in _DESIGNATORS:
+    if (roman := re.match(r"I{1,3}\b|IV\b", text[start : start + 4])) and names[-1:] and names[-1] in DESIGNATORS:
         return start, start + roman.end(), Code(names, "", _ROMAN[roman[0]])
     if not (match := _CODE.match(text, start)):
         return None
@@ -50,8 +64,8 @@ def read_code(text: str, start: int, number_end: int | None, earliest: int) -> t
             return None
     prefix = letters.pop() if letters and match["prefix"][-1] != "-" else ""
     names += tuple(map(term, letters))
-    if prefix == "v" or len(prefix) > 3:
-        names, prefix = names + (() if prefix == "v" else (term(prefix),)), ""
+    if prefix in ("v", "ver") or len(prefix) > 3:
+        names, prefix = names + (() if prefix in ("v", "ver") else (term(prefix),)), ""
     return start, match.end(), Code(names, prefix, version)
 
 
@@ -61,7 +75,7 @@ def _names_before(window: str) -> tuple[str, ...]:
     for word in reversed(match[0].split() if match else []):
         is_name = any(c.isupper() for c in word) and not word.endswith(".")
         is_name = is_name and (word.isupper() or usual_tag(word.lower())[:2] not in ("VB", "IN", "RB") or word == "Go")
-        if word.lower() in FUNCTION_WORDS or word[0].isdigit() or not (is_name or word in _DESIGNATORS and not names):
+        if word.lower() in FUNCTION_WORDS or word[0].isdigit() or not (is_name or word in DESIGNATORS and not names):
             break
-        names[:0] = [atom if atom in _DESIGNATORS else term(atom) for atom in atoms(word) if atom.isalpha()]
+        names[:0] = [atom if atom in DESIGNATORS else term(atom) for atom in atoms(word) if atom.isalpha()]
     return tuple(names)

@@ -1,4 +1,4 @@
-"""Dates that name a month, and ISO dates."""
+"""Dates that name a month or a quarter, and ISO dates."""
 
 import re
 from collections.abc import Iterator
@@ -13,19 +13,27 @@ _DATE = re.compile(
      (?:\ (?P<day>{_DAY})(?![.,]\d))?(?:(?:\ ?,|\ of)?\ (?P<year>{_YEAR}))?)""",
     re.VERBOSE,
 )
+_ORDINALS = ["first", "second", "third", "fourth"]
+_QUARTER = re.compile(
+    rf"""\b(?:(?:Q(?P<q>[1-4])|(?P<ordinal>{"|".join(_ORDINALS)})[ -]quarter)(?:\ of|,)?\ (?P<year>{_YEAR})
+    |(?P<year_first>{_YEAR}),?\ Q(?P<q_last>[1-4])\b)""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _BEFORE_LONE_MONTH = re.compile(r"\b(?:in|of|since|until|from|to|by|early|late) $")
 
 
-def find_dates(text: str) -> Iterator[tuple[int, int, tuple[int, int, int]]]:
-    """Yield start, end and (year, month, day), with 0 for a part that is not stated."""
+def find_dates(text: str) -> Iterator[tuple[int, int, tuple[int, int, int, int]]]:
+    """Yield start, end and (year, quarter, month, day), with 0 for a part that is not stated."""
+    for match in _QUARTER.finditer(text):
+        quarter = int(match["q"] or match["q_last"] or _ORDINALS.index(match["ordinal"].lower()) + 1)
+        yield *match.span(), (int(match["year"] or match["year_first"]), quarter, 0, 0)
     for match in _DATE.finditer(text):
+        start = match.start("month") if match["year_first"] and match["year"] else match.start()
         if match["iso"]:
             year, month, day = map(int, match["iso"].split("-"))
-            yield *match.span(), (year, month, day)
-            continue
-        start = match.start("month") if match["year_first"] and match["year"] else match.start()
-        year = int(match["year"] or match["year_first"] or 0)
-        day = int(re.sub(r"\D", "", match["day_first"] or match["day"] or "0"))
-        month = [name[:3] for name in _MONTHS].index(match["month"][:3]) + 1
-        if year or day or _BEFORE_LONE_MONTH.search(text[max(0, start - 8) : start]):  # "May" and "April" are names too
-            yield start, match.end(), (year, month, day)
+        else:
+            year = int(match["year"] or match["year_first"] or 0)
+            day = int(re.sub(r"\D", "", match["day_first"] or match["day"] or "0"))
+            month = [name[:3] for name in _MONTHS].index(match["month"][:3]) + 1
+        if year or day or _BEFORE_LONE_MONTH.search(text[max(0, start - 8) : start]):  # "May" is a name too
+            yield start, match.end(), (year, (month + 2) // 3, month, day)

@@ -16,8 +16,8 @@ _KINDS = (
     MATERIALS,
     term_set("front rear side top bottom under"),
     term_set("nano micro mini full"),
+    term_set("mono stereo"),
     term_set("monday tuesday wednesday thursday friday saturday sunday"),
-    term_set("hourly day week month quarterly year"),
     term_set("indoor outdoor"),
     term_set("glossy matte"),
     term_set("manual automatic"),
@@ -38,6 +38,10 @@ _OPPOSITES = [
         "indoor outdoor|adult child|left right|upper lower|height width depth|upload download|read write|idle active"
     ).split("|")
 ]
+
+
+# Qualifiers that set a thing apart from the ordinary one: "shipping weight" is not "weight".
+EXCEPTIONS = term_set("secondary external package packaged packaging shipping boxed reverse spare virtual gross")
 
 
 def rivals(word: str) -> frozenset[str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import zip_longest
 from typing import Literal
 
 from claimsift.language.codes import Code, read_code
@@ -23,7 +24,7 @@ class Value:
     end: int
     text: str
     dimension: str
-    amounts: tuple[float, ...] = ()  # in base units; year, month and day for a date
+    amounts: tuple[float, ...] = ()  # in base units; year, quarter, month and day for a date
     shape: Literal["single", "range", "size"] = "single"
     bound: Bound = ""
     steps: tuple[float, ...] = ()  # the precision of each amount
@@ -38,7 +39,7 @@ _BOUNDS: dict[Bound, str] = {
     "at least": r"at least|(?:no|not) (?:less|fewer) than|as (?:little|few|low) as|a minimum of|≥|>=",
     "under": r"(?:just |well )?(?:under|below|(?:less|fewer|lower|lighter|shorter) than)|before|<",
     "over": r"(?:just |well )?(?:over|above|(?:more|greater|higher|longer) than)|in excess of|exceed(?:s|ing)|>",
-    "about": r"about|around|approx(?:imately|\.)?|roughly|nearly|almost|circa|ca\.|close to|some|an estimated|~|≈",
+    "about": r"about|(?<!built )around|approx(?:imately|\.)?|roughly|nearly|almost|circa|ca\.|close to|an estimated|~|≈",
 }
 _BOUND = re.compile(
     "(?<![^\\W\\d])(?:" + "|".join(f"({pattern})" for pattern in _BOUNDS.values()) + r")(?: (?:an?|just|only))?\s?$",
@@ -50,12 +51,13 @@ _UNIT_PIECE = re.compile(
     r"""[ \u00a0-]?(?:[°º˚] ?[CF]\b|[^\W\d_]+[²³23]?(?![^\W_])|[^\W\d_]+(?=[x×]\d)|''|[%"”″°˚$€£×℃℉])|[/·]"""
 )
 _JOIN = re.compile(
-    r"\s?(?P<size>[x×*]|by\b)\s?|\s?(?P<range>[-–—~]|\.\.\.|…|to\b|up to\b)\s?|(?P<list>\s?/\s?|,? (?:and|or) )"
+    r"[ -]?(?P<size>[x×*]|by\b)[ -]?|\s?(?P<range>[-–—~]|\.\.\.|…|to\b|up to\b)\s?|(?P<list>\s?/\s?|,? (?:and|or) )"
 )
 _RATIO = re.compile(r"(\d{1,7}(?:\.\d)?):([1-9]\d?)(?![\d:])")
 _ONE_PERIOD = re.compile(r"(?:(?<=after )|(?<=within )|(?<=for )|(?<=lasts )|(?<=than )|(?<=about )|(?<=to ))an? ")
 _LABEL_UNIT = re.compile(r"[(\[]\s*(?:in )?([^()\[\]]{1,20}?)\s*[)\]]\W*$|(?:_|, | in )([^\s_]{1,12})$")
 _PLAIN = Unit(COUNT)
+_PLAIN_MARKS = str.maketrans("\u2010\u2011\u00a0", "-- ")
 
 
 def label_unit(label: str) -> Unit | None:
@@ -69,6 +71,7 @@ def label_unit(label: str) -> Unit | None:
 @lru_cache(maxsize=50_000)
 def find_values(text: str, default_unit: Unit | None = None) -> tuple[Value, ...]:
     """Every value in the text, in order. Bare numbers take `default_unit`."""
+    written, text = text, text.translate(_PLAIN_MARKS)
     dates = {start: (end, date) for start, end, date in find_dates(text)}
     values: list[Value] = []
     position = 0
@@ -83,7 +86,22 @@ def find_values(text: str, default_unit: Unit | None = None) -> tuple[Value, ...
         for value in found:
             values.append(_with_bound(text, value, values[-1].end if values else 0))
         position = max(values[-1].end if found else 0, opening.end())
-    return tuple(values)
+    return tuple(replace(value, text=written[value.start : value.end]) for value in _joined(text, values))
+
+
+def _joined(text: str, values: list[Value]) -> Iterator[Value]:
+    """Add up a measure in two units: "6 h 40 min", "5 ft 3 in"."""
+    skip = None
+    for value, following in zip_longest(values, values[1:]):
+        if value is skip:
+            continue
+        is_pair = following and value.shape == following.shape == "single" and value.dimension == following.dimension
+        is_smaller = is_pair and value.unit.scale and round(value.unit.scale / following.unit.scale) in (12, 16, 24, 60)
+        if is_smaller and text[value.end : following.start] in ("", " ", " and ") and not following.bound:
+            if following.amounts[0] < value.unit.scale:
+                amount, skip = value.amounts[0] + following.amounts[0], following
+                value = replace(value, end=following.end, amounts=(amount,), steps=following.steps)
+        yield value
 
 
 def _read(text: str, opening: re.Match[str], default_unit: Unit | None, earliest: int) -> list[Value]:
@@ -183,7 +201,7 @@ def _chain_values(text: str, start: int, chain: list[_Link], default_unit: Unit 
         is_size = last.join == "size" and len(group) > 1 and unit.dimension in (LENGTH, "pixels", "dots", COUNT)
         is_range = last.join == "range" and len(group) == 2 and group[0].number.amount < last.number.amount
         if unit is _PLAIN and all(_is_year(text, link) for link in group) and not is_size:
-            yield from (Value(link.start, link.end, "", DATE, (link.number.amount, 0, 0)) for link in group)
+            yield from (Value(link.start, link.end, "", DATE, (link.number.amount, 0, 0, 0)) for link in group)
         elif (is_size or is_range) and all(link.unit in (None, unit) for link in group):
             yield _quantity(first, last.end, [link.number for link in group], unit, "size" if is_size else "range")
         else:
@@ -226,4 +244,4 @@ def _with_bound(text: str, value: Value, earliest: int) -> Value:
         start = window + opener.start()
     elif value.dimension != CODE and (after := _BOUND_AFTER.match(text, end)):
         end, bound = after.end(), "at least" if after[1] else "up to"
-    return replace(value, start=start, end=end, text=text[start:end], bound=bound, figure_start=value.start)
+    return replace(value, start=start, end=end, bound=bound, figure_start=value.start)

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Callable, Sequence
 
+from claimsift.agent.splitter.claims import claims_of
 from claimsift.agent.splitter.clauses import find_clauses
 from claimsift.agent.splitter.layout import Layout, Line
 from claimsift.agent.splitter.phrases import cut_phrases
 from claimsift.agent.splitter.referents import Topic
+from claimsift.agent.splitter.tagging import tag_sentence
 from claimsift.agent.splitter.talk import is_denial, is_other_script, reason_to_skip, restate_question
-from claimsift.agent.splitter.tagging import Tag, tag_sentence
-from claimsift.agent.splitter.wording import Referent, word_clause
+from claimsift.agent.splitter.tokens import Tag
+from claimsift.agent.splitter.wording import Referent
 from claimsift.language.names import looks_proper, name_spans
 from claimsift.language.sentences import sentence_spans
 from claimsift.protocols import Decomposition
@@ -219,10 +221,10 @@ class _Answer:
         before = len(self.found.claims)
         for clause in find_clauses(cut_phrases(tag_sentence(self.text, start, end, self.mentions))):
             for referent in [labelled] if labelled and not clause.subject else self.topic.referents(clause):
-                for claim in word_clause(clause, referent):
+                for claim in claims_of(clause, referent):
                     if claim.detail:
                         label = labelled.part if labelled and clause.subject else ""
-                        claim.detail.owner = f"{claim.detail.owner} {label} {self.lead_in}".strip()
+                        claim.detail.owner = " ".join(filter(None, (claim.detail.owner, label, self.lead_in)))
                     self._add(claim)
         if len(self.found.claims) == before:
             self._whole(start, end)

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 
 from claimsift.agent.splitter import vocabulary as words
+from claimsift.agent.splitter.details import is_padding
 from claimsift.agent.splitter.phrases import Phrase
-from claimsift.agent.splitter.tagging import Tag, Token
+from claimsift.agent.splitter.tokens import CONTENT, Tag, Token
 from claimsift.language.lexicon import usual_tag
 from claimsift.language.words import term
 
@@ -17,7 +18,22 @@ class Clause:
     subject: list[Phrase] = field(default_factory=list)
     fronted: list[Phrase] = field(default_factory=list)  # before the subject, or beside it between commas
     predicate: list[Phrase] = field(default_factory=list)
-    conditions: list[Phrase] = field(default_factory=list)  # kept whole: "if you cancel within 30 days"
+    condition: list[Token] = field(default_factory=list)  # kept whole: "if you cancel within 30 days"
+    setting: list[Phrase] = field(default_factory=list)  # fronted ones that only name the topic: "For photos,"
+
+    @property
+    def phrases(self) -> list[Phrase]:
+        return self.fronted + self.predicate
+
+    def children(self, phrase: Phrase) -> list[Phrase]:
+        return [other for other in self.phrases if other.parent is phrase]
+
+    def classifies(self, phrase: Phrase) -> bool:
+        """Whether a phrase says what the subject is: "is a compact phone"."""
+        verbs = {token.word for token in phrase.lead if token.tag is not Tag.ADVERB}
+        if not phrase.holds(Tag.DETERMINER) or (phrase.parent and phrase.parent not in self.setting):
+            return False
+        return verbs <= words.BE if verbs else not phrase.in_brackets and bool(self.subject or self.setting)
 
 
 def find_clauses(phrases: list[Phrase]) -> list[Clause]:
@@ -27,7 +43,7 @@ def find_clauses(phrases: list[Phrase]) -> list[Clause]:
         clause = clauses[-1]
         in_condition = _opens_condition(phrase) or (in_condition and not phrase.joined_by(Tag.COMMA, Tag.BREAK))
         if in_condition:
-            clause.conditions.append(phrase)
+            clause.condition += phrase.tokens if clause.condition else phrase.lead + phrase.body
             continue
         if phrase.joined_by(Tag.BREAK) and clause.predicate and not phrase.is_finite:
             clauses.append(clause := Clause())
@@ -36,7 +52,7 @@ def find_clauses(phrases: list[Phrase]) -> list[Clause]:
         elif not clause.predicate:
             _take_subject(clause, after_comma=phrase.joined_by(Tag.COMMA, Tag.CLOSE))
             clause.predicate.append(phrase)
-        elif not phrase.joint and (start := _last_boundary(clause.predicate)):
+        elif not phrase.joint and phrase.first_word != "to" and (start := _last_boundary(clause.predicate)):
             clauses.append(Clause(subject=clause.predicate[start:], predicate=[phrase]))
             del clause.predicate[start:]
         else:
@@ -44,14 +60,26 @@ def find_clauses(phrases: list[Phrase]) -> list[Clause]:
     for clause in clauses:
         clause.predicate = _attach(clause.predicate)
         clause.fronted = _attach(clause.fronted)
+        _place_fronted(clause)
     return clauses
 
 
+def _place_fronted(clause: Clause) -> None:
+    """ "In 1960, she…" belongs to the verb. "With a steel case, it…" is a claim of its own."""
+    for phrase in clause.fronted:
+        is_adverbial = bool(clause.predicate and phrase.lead) and phrase.lead[0].tag is Tag.PREPOSITION
+        is_adverbial = is_adverbial and phrase.first_word not in ("with", "besides")
+        nouns = [token for token in phrase.body if token.tag in CONTENT and not is_padding(token)]
+        is_topic = is_adverbial and phrase.is_plain and len(nouns) < 2 and not phrase.is_verbal
+        if is_topic or (phrase.holds(Tag.SUBJECT) and not phrase.holds(Tag.VALUE)):
+            clause.setting.append(phrase)
+        elif is_adverbial and not phrase.parent and not (phrase.first_word == "at" and phrase.holds(Tag.VALUE)):
+            phrase.parent = clause.predicate[0]
+
+
 def _opens_condition(phrase: Phrase) -> bool:
-    reports_speech = any(token.word == "that" for token in phrase.lead[1:]) and phrase.is_finite
-    return phrase.leads_with(Tag.CONDITION) or (
-        phrase.first_word == "that" and not phrase.is_verbal and not reports_speech
-    )
+
+    return phrase.leads_with(Tag.CONDITION) or (phrase.first_word == "that" and not phrase.is_verbal)
 
 
 def _take_subject(clause: Clause, after_comma: bool) -> None:
@@ -105,24 +133,15 @@ def _attach(phrases: list[Phrase]) -> list[Phrase]:
 
 
 def _is_tail(phrase: Phrase, previous: Phrase) -> bool:
-    if (
-        phrase.joint
-        or not phrase.lead
-        or phrase.is_finite
-        or phrase.leads_with(Tag.RELATIVE)
-        or phrase.holds(Tag.VALUE)
-    ):
+    if phrase.joint or not phrase.lead or phrase.is_finite or phrase.leads_with(Tag.RELATIVE):
         return False
-    content = [
-        t for t in phrase.lead + phrase.body if t.tag not in (Tag.PREPOSITION, Tag.DETERMINER, Tag.PRONOUN, Tag.ADVERB)
-    ]
-    follows_value = bool(previous.body) and previous.body[-1].tag is Tag.VALUE and not previous.tail
-    if phrase.first_word in ("with", "without", *_LISTING) or not content:
+    content = [token for token in phrase.lead + phrase.body if token.tag in (*CONTENT, Tag.VERB, Tag.PARTICIPLE)]
+    if phrase.holds(Tag.VALUE) or phrase.first_word in ("with", "without", *_LISTING) or not content:
         return not content
-    if phrase.holds(Tag.NAME):
-        return phrase.first_word == "on" and previous.holds(Tag.VALUE) and any(t.text[0].isdigit() for t in phrase.body)
-    is_date = follows_value and previous.body[-1].value is not None and previous.body[-1].value.dimension == "date"
-    return len(content) == 1 or (follows_value and not is_date and len(content) <= 3 and not phrase.is_verbal)
+    if phrase.holds(Tag.NAME, Tag.SUBJECT):  # "20 hours on 3G"
+        return phrase.first_word == "on" and previous.holds(Tag.VALUE) and phrase.body[0].text[0].isdigit()
+    follows_value = bool(previous.body) and previous.body[-1].tag is Tag.VALUE and not previous.tail
+    return len(content) == 1 or (follows_value and not previous.is_date and len(content) <= 3 and not phrase.is_verbal)
 
 
 def _attach_aside(phrase: Phrase, previous: Phrase) -> None:
@@ -185,24 +204,21 @@ def _parent(phrase: Phrase, earlier: list[Phrase]) -> Phrase | None:
         return None if phrase.is_verbal or word == "with" else _verb_of(previous)
     if phrase.joined_by(Tag.COMMA) and word in words.HAVING | {"with"} and word != "including":
         return None
-    if (
-        phrase.leads_with(Tag.RELATIVE)
-        or word in _DESCRIBING
-        or (phrase.is_verbal and not phrase.lead[0].tag is Tag.PREPOSITION)
-    ):
-        is_measure = previous.first_word == "of" and previous.holds(Tag.VALUE)
-        return previous.parent if is_measure and word != "of" else previous
-    return previous if phrase.holds(Tag.VALUE) and not _is_date(phrase) and previous.last_noun else _verb_of(previous)
+    is_measure = previous.holds(Tag.VALUE) and (previous.first_word == "of" or not previous.last_noun)
+    if word == "with" and is_measure and not previous.parent:
+        return None  # "weighs 180 g with a steel case"
+    is_participle = phrase.is_verbal and phrase.lead[0].tag is not Tag.PREPOSITION
+    if phrase.leads_with(Tag.RELATIVE) or word in _DESCRIBING or is_participle:
+        if previous.first_word == "of" and is_measure and word != "of" and previous.parent:
+            return previous.parent.parent if previous.parent.first_word == "with" else previous.parent
+        return previous
+    return previous if phrase.holds(Tag.VALUE) and not phrase.is_date and previous.last_noun else _verb_of(previous)
 
 
 def _verb_of(phrase: Phrase) -> Phrase:
     while phrase.parent and not phrase.is_verbal:
         phrase = phrase.parent
     return phrase
-
-
-def _is_date(phrase: Phrase) -> bool:
-    return any(token.value and token.value.dimension == "date" for token in phrase.body)
 
 
 def _share_heads(phrases: list[Phrase]) -> None:

@@ -1,15 +1,17 @@
 """The details in one noun phrase: "a removable 3000 mAh battery" says two things about a battery."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from claimsift.agent.splitter import vocabulary as words
-from claimsift.agent.splitter.tagging import CONTENT, Tag, Token
-from claimsift.language.values import COUNT
+from claimsift.agent.splitter.phrases import Phrase
+from claimsift.agent.splitter.tokens import CONTENT, Tag, Token
+from claimsift.language.values import COUNT, DATE
 from claimsift.language.words import term
 
 # Adjectives of these forms say what a thing is like. Others, such as "main" and "front-facing", say which one is meant.
-_DESCRIPTIVE = re.compile(r"non-.+|.+(?:[ai]ble|ive|less|ic|ed)|[a-z]+-(?!facing)[a-z-]+")
+_DESCRIPTIVE = re.compile(r"non-.+|.+(?:[ai]ble|ive|less|ic|ed)|[a-z]+-(?!facing|by$|to-|in$)[a-z-]+")
 
 
 @dataclass
@@ -40,9 +42,11 @@ def find_modifiers(body: list[Token]) -> list[Modifier]:
         if token.tag is Tag.VALUE:
             modifiers.append(Modifier([token]))
         elif token.tag is Tag.NAME:
+            if _names_the_measure(body, position):
+                continue
             if follows and modifiers[-1].tokens[0].tag is Tag.NAME:
                 modifiers[-1].tokens.append(token)
-            elif not _names_the_measure(body, position):
+            else:
                 modifiers.append(Modifier([token]))
         elif token.word == "of" and follows and before and before.tag is Tag.NAME:
             return [m for m in modifiers if m.tokens[0].tag is Tag.VALUE]  # one name: "Order of the Bath"
@@ -63,13 +67,48 @@ _WHICH = frozenset(
 
 
 def _names_the_measure(body: list[Token], position: int) -> bool:
-    """Whether an acronym is what a value measures, as "RAM" in "8 GB of RAM", and so no detail of its own."""
+    """Whether a last acronym is what the figures before it describe, as in "8 GB of RAM", and no detail of its own."""
     token = body[position]
-    before = [t for t in body[:position] if t.tag in CONTENT]
+    before = next((t for t in reversed(body[:position]) if t.tag in (Tag.VALUE, Tag.NAME, Tag.NOUN)), None)
     is_acronym = token.text.isupper() and token.text.isalpha()
-    ends_phrase = all(is_padding(t) for t in body[position + 1 :])
-    return is_acronym and ends_phrase and bool(before) and before[-1].tag is Tag.VALUE
+    if not before or not is_acronym or not all(map(is_padding, body[position + 1 :])):
+        return False
+    is_model = before.tag is Tag.NAME and any(c.isdigit() for c in before.text)
+    return before.tag is Tag.VALUE or (is_model and (position > 1 or before.text[0].isalpha()))
 
 
 def is_bare_count(token: Token) -> bool:
     return token.value is not None and token.value.dimension == COUNT and token.text == token.value.text
+
+
+def without(tokens: list[Token], modifiers: Iterable[Modifier]) -> list[Token]:
+    dropped = {id(token) for modifier in modifiers for token in modifier.tokens}
+    kept = [token for token in tokens if id(token) not in dropped]
+    return kept[1:] if kept[:1] and kept[0].word == "of" else kept
+
+
+def short_body(phrase: Phrase) -> list[Token]:
+    """A noun phrase without its details, so that their errors stay out of the claims that hang on it."""
+    body = phrase.body + phrase.shared_head
+    modifiers = find_modifiers(body)
+    head = without(body, modifiers)
+    if not any(token.tag in (Tag.NOUN, Tag.NAME) and not is_padding(token) for token in head):
+        return without(body, [modifier for modifier in modifiers if modifier.is_praise])
+    ends_in_name = bool(modifiers) and modifiers[-1].tokens[-1] is body[-1] and body[-1].tag is Tag.NAME
+    return without(body, modifiers[:-1]) if ends_in_name else head  # 'the film "Tides"' needs its name
+
+
+def subject_modifiers(phrase: Phrase) -> list[Modifier]:
+    """The details packed into a subject that is a part of something: "its six cores"."""
+    body = phrase.body
+    if not body or body[0].tag is not Tag.DETERMINER or body[-1].tag is not Tag.NOUN:
+        return []
+    is_owned = body[0].word in ("its", "their") or any(token.word == "'s" for token in body)
+    return [
+        modifier
+        for modifier in find_modifiers(body)
+        if (value := modifier.tokens[0].value)
+        and value.dimension != DATE
+        and (is_owned or not value.code)
+        or (is_owned and modifier.tokens[0].tag is Tag.ADJECTIVE and not modifier.is_praise)
+    ]

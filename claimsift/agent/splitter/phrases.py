@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from claimsift.agent.splitter import vocabulary as words
-from claimsift.agent.splitter.tagging import CONTENT, NOMINAL, Tag, Token
-from claimsift.language.words import term
+from claimsift.agent.splitter.tokens import CONTENT, NOMINAL, Tag, Token
+from claimsift.language.values import DATE
 
 _JOINTS = (Tag.AND, Tag.COMMA, Tag.BREAK, Tag.OPEN, Tag.CLOSE)
 
@@ -48,8 +48,21 @@ class Phrase:
         return not self.holds(Tag.VALUE, Tag.NAME)
 
     @property
+    def is_date(self) -> bool:
+        return any(token.value and token.value.dimension == DATE for token in self.body)
+
+    @property
+    def own_verbs(self) -> list[Token]:
+        """The verbs of its lead, unless it only borrows them from the list that it is in."""
+        return [] if self.sibling else [t for t in self.lead if t.tag in (Tag.VERB, Tag.PARTICIPLE, Tag.ADJECTIVE)]
+
+    def denies(self, in_lead: bool = False) -> bool:
+        tokens = self.lead if in_lead else self.lead + self.joint
+        return any(token.tag is Tag.NOT or token.word in words.LACKING for token in tokens)
+
+    @property
     def last_noun(self) -> str:
-        return next((term(token.word) for token in reversed(self.body) if token.tag is Tag.NOUN), "")
+        return next((token.word.removesuffix("s") for token in reversed(self.body) if token.tag is Tag.NOUN), "")
 
     @property
     def tokens(self) -> list[Token]:

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from claimsift.agent.splitter import vocabulary as words
 from claimsift.agent.splitter.clauses import Clause
-from claimsift.agent.splitter.details import is_padding
-from claimsift.agent.splitter.tagging import CONTENT, Tag, Token
-from claimsift.agent.splitter.wording import Referent, spell, subject_modifiers
+from claimsift.agent.splitter.details import is_padding, subject_modifiers
+from claimsift.agent.splitter.tokens import CONTENT, Tag, Token
+from claimsift.agent.splitter.wording import Referent, spell
 from claimsift.language.names import are_siblings, looks_proper, name_words
 from claimsift.language.words import term
 
@@ -60,6 +60,7 @@ class Topic:
         named = [t for t in tokens or [] if t.tag is Tag.SUBJECT]
         for token in named or [t for phrase in clause.fronted for t in phrase.body if t.tag is Tag.SUBJECT][:1]:
             self.switch(token.text)
+        self._demote_other_names(clause)
         first = tokens[0].word if tokens else "it"
         is_pair = len(named) == 2 and any(token.tag is Tag.AND for token in tokens)
         if (
@@ -73,16 +74,26 @@ class Topic:
             self._category = self._category or clause.predicate[0].last_noun
         return [referent]
 
+    def _demote_other_names(self, clause: Clause) -> None:
+        """A known name after the verb is a detail like any other: "works with the X3"."""
+        for token in (token for phrase in clause.predicate for token in phrase.body if token.tag is Tag.SUBJECT):
+            if self.subject is None:
+                self.switch(token.text)
+            elif not self.is_short_for(token.text):
+                token.tag = Tag.NAME
+
     def _referent(self, tokens: list[Token], first: str, is_named: bool) -> Referent:
         whole, written = self._current, spell(tokens)
         part = " ".join(t.text for t in tokens if not is_padding(t) and t.tag is not Tag.SUBJECT)
         if len(tokens) <= 1 and first in _THIRD_PERSON:
             return whole or Referent(written or "It")
         if is_named and whole:
+            if self._stands_for_whole([Token("the", 0, 0, Tag.DETERMINER), tokens[-1]]):
+                return whole
             return replace(whole, wording=written, part=part) if part else whole
         if first in words.PRONOUNS | {"our", "my", "your"}:
             return replace(whole, wording=written, part=part) if whole else Referent(written, part=part)
-        if name := _as_name(tokens):
+        if (name := _as_name(tokens)) and not (whole and whole.subject and name.isupper() and name.isalpha()):
             if whole and whole.subject and (self._is_fixed or self.is_person) and not are_siblings(name, whole.subject):
                 return replace(
                     whole, wording=written, part="" if set(name_words(name)) & set(name_words(whole.subject)) else part
@@ -114,9 +125,12 @@ class Topic:
         )
 
     def _stands_for_whole(self, tokens: list[Token]) -> bool:
-        noun = term(tokens[-1].word)
-        is_category = bool(self._category) and self._category.endswith(noun) and len(tokens) <= 3
-        return tokens[0].tag is Tag.DETERMINER and (is_category or len(tokens) == 2 and noun in words.STAND_INS)
+        noun = tokens[-1].word.removesuffix("s")
+        is_category = bool(self._category and noun) and self._category.endswith(noun) and len(tokens) <= 3
+        is_general = len(tokens) == 2 and (
+            term(noun) in words.STAND_INS or tokens[0].word == "this" and not self.is_person
+        )
+        return tokens[0].tag is Tag.DETERMINER and (is_category or is_general)
 
     def fill_pronouns(self, text: str) -> str:
         """Name the topic at the first pronoun that stands for it."""

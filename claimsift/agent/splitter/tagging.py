@@ -1,64 +1,13 @@
-"""A sentence as tagged tokens. Values, quoted titles and subjects' names are one token each."""
+"""Each token's part of speech: its usual one, corrected by its neighbours."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
 
 from claimsift.agent.splitter import vocabulary as words
+from claimsift.agent.splitter.tokens import CONTENT, NOMINAL, Tag, Token, tokenize
 from claimsift.language.lexicon import can_be_verb, is_common, usual_tag
 from claimsift.language.names import looks_proper
-from claimsift.language.values import CODE, Value, find_values
 
-
-class Tag(Enum):
-    SUBJECT = auto()  # the name of what the answer is about
-    VALUE = auto()
-    NAME = auto()
-    NOUN = auto()
-    ADJECTIVE = auto()
-    DETERMINER = auto()
-    PRONOUN = auto()
-    ADVERB = auto()
-    NOT = auto()
-    AUXILIARY = auto()
-    VERB = auto()  # finite, or following an auxiliary or "to"
-    PARTICIPLE = auto()
-    PREPOSITION = auto()
-    AND = auto()
-    COMMA = auto()
-    RELATIVE = auto()
-    CONDITION = auto()
-    BREAK = auto()  # a new clause must follow
-    OPEN = auto()
-    CLOSE = auto()
-
-
-CONTENT = (Tag.SUBJECT, Tag.VALUE, Tag.NAME, Tag.NOUN, Tag.ADJECTIVE)
-NOMINAL = (*CONTENT, Tag.DETERMINER, Tag.PRONOUN)
-
-
-@dataclass
-class Token:
-    text: str
-    start: int
-    end: int
-    tag: Tag = Tag.NOUN
-    word: str = ""  # in lower case; for a compound, the word that it amounts to
-    value: Value | None = None
-
-
-_TOKEN = re.compile(
-    rf"""(?P<compound>(?i:{"|".join(words.COMPOUNDS).replace(" ", "[ ]")})\b)
-    |(?P<quoted>["“](?=[A-Z0-9])[^"“”]{{1,120}}["”])
-    |(?P<word>(?:[A-Z]\.){{2,}}|[A-Z]\.(?=\ [A-Z])|[^\W_]+?(?=n['’]t\b)|n['’]t\b|(?<=[a-z])['’](?:re|ve|ll)\b
-       |(?:[Ii]t|[Tt]here|[Tt]hat|S?[Hh]e)(?=['’]s\b)|['’]s\b
-       |[^\W_]+(?:(?:[-/.@&+]|['’](?!(?:re|ve|ll)\b)|(?<=\d):(?=\d))[^\W_]+)*\+*)
-    |[,;:()&—–]|(?<=\ )[-/+](?=\ )""",
-    re.VERBOSE,
-)
-_CLITICS = {"n't": "not", "'re": "are", "'ve": "have", "'ll": "will", "ca": "can", "wo": "will"}
-_MARKS = {",": Tag.COMMA, "(": Tag.OPEN, ")": Tag.CLOSE, ";": Tag.BREAK, "/": Tag.AND, "+": Tag.AND}
 _CLOSED = (
     (words.NEGATIONS, Tag.NOT),
     (words.AUXILIARIES, Tag.AUXILIARY),
@@ -67,215 +16,163 @@ _CLOSED = (
     (words.CONJUNCTIONS, Tag.AND),
     (words.RELATIVES, Tag.RELATIVE),
     (words.CONDITIONS, Tag.CONDITION),
-    (words.CONTRASTS - {"however"}, Tag.BREAK),
+    (words.CONTRASTS, Tag.BREAK),
     (words.PREPOSITIONS | {"regarding"}, Tag.PREPOSITION),
     (words.FILLER_ADVERBS, Tag.ADVERB),
 )
+_EDGE = Token("", 0, 0, Tag.EDGE)
+_OPENS_OBJECT = (Tag.DETERMINER, Tag.VALUE, Tag.NAME, Tag.PRONOUN, Tag.SUBJECT, Tag.NOT)
+_JOINTS = (Tag.AND, Tag.COMMA)
+
+
+@dataclass
+class _Place:
+    before: Token  # past any adverbs
+    after: Token
+    has_verb: bool  # whether the clause has its verb already
+    may_be_new: bool  # whether a new clause may have begun since
 
 
 def tag_sentence(text: str, start: int, end: int, mentions: Sequence[tuple[int, int]]) -> list[Token]:
-    tokens = _tokenize(text, start, end, mentions)
+    tokens = tokenize(text, start, end, mentions)
     for position, token in enumerate(tokens):
         if token.tag is Tag.NOUN:
             token.tag = _usual(token, is_first=position == 0)
-    has_verb = False
-    for position, token in enumerate(tokens):
-        before = next((t for t in reversed(tokens[max(0, position - 4) : position]) if t.tag is not Tag.ADVERB), None)
-        after = tokens[position + 1 : position + 3]
-        token.tag = _in_context(token, before, after, has_verb)
-        has_verb = token.tag in (Tag.VERB, Tag.AUXILIARY) or (has_verb and token.tag not in (Tag.BREAK, Tag.CONDITION))
-        if token.tag in (Tag.PRONOUN, Tag.DETERMINER, Tag.SUBJECT) and before and before.tag in (Tag.AND, Tag.COMMA):
-            has_verb = has_verb and token.word in ("a", "an")  # a new clause may be starting
+    place = _Place(_EDGE, _EDGE, has_verb=False, may_be_new=False)
+    for token, place.after in zip(tokens, [*tokens[1:], _EDGE], strict=False):
+        token.tag = _in_context(token, place)
+        if token.tag in (Tag.VERB, Tag.AUXILIARY) and place.before.word != "to":
+            place.has_verb, place.may_be_new = True, False
+        elif token.tag in (Tag.BREAK, Tag.CONDITION):
+            place.has_verb = False
+        elif token.tag in NOMINAL and place.before.tag in _JOINTS:
+            is_definite = token.tag in (Tag.PRONOUN, Tag.DETERMINER, Tag.SUBJECT) and token.word not in ("a", "an")
+            place.has_verb, place.may_be_new = place.has_verb and not is_definite, True
+        place.before = place.before if token.tag is Tag.ADVERB else token
     return tokens
-
-
-def _tokenize(text: str, start: int, end: int, mentions: Sequence[tuple[int, int]]) -> list[Token]:
-    fixed = {
-        first: Token(text[first:last], first, last, Tag.SUBJECT) for first, last in mentions if start <= first < end
-    }
-    for value in find_values(text[start:end]):
-        first, last = start + value.start, start + value.end
-        if value.dimension != CODE or text[first].isdigit() and not text[first - 1 : first].isalnum():
-            tag = Tag.NAME if value.dimension == CODE else Tag.VALUE
-            fixed.setdefault(first, Token(text[first:last], first, last, tag, value=value))
-    tokens: list[Token] = []
-    position = start
-    while position < end:
-        token = fixed.get(position)
-        match = None if token else _TOKEN.match(text, position, end)
-        if match:
-            token = _plain_token(match)
-        if not token:
-            position += 1
-            continue
-        if token.tag is Tag.VALUE and (tail := re.compile(r"(?:[-@/]?[^\W_]+)+").match(text, token.end, end)):
-            token.text, token.end = text[token.start : tail.end()], tail.end()  # "quad-core", "1080p@30fps"
-        tokens.append(token)
-        position = token.end
-    return tokens
-
-
-def _plain_token(match: re.Match[str]) -> Token:
-    text, word = match[0], match[0].lower().replace("’", "'")
-    if match["quoted"]:
-        return Token(text[0] + text[1:-1].rstrip(",.") + text[-1], match.start(), match.end(), Tag.NAME, word)
-    is_negated = match.string[match.end() : match.end() + 3] in ("n't", "n’t")
-    if word in _CLITICS and (is_negated or not word.isalpha()):
-        text = word = _CLITICS[word]
-    tag = Tag.NOUN if match["word"] or match["compound"] or text == "&" else _MARKS.get(text, Tag.COMMA)
-    return Token(text, match.start(), match.end(), tag, words.COMPOUNDS.get(word, word))
 
 
 def _usual(token: Token, is_first: bool) -> Tag:
-    is_capital = token.text[0].isupper() and token.text != "I"
-    if not is_capital or (is_first and not (len(token.text) > 1 and token.text.isupper())):
+    word, is_capital = token.word, token.text[0].isupper() and token.text != "I"
+    if not is_capital or (is_first and not (len(word) > 1 and token.text.isupper())):
         for closed_class, tag in _CLOSED:
-            if token.word in closed_class:
+            if word in closed_class:
                 return tag
-    tag = usual_tag(token.word)
-    if looks_proper(token.text) and not (
-        is_first and token.word.endswith(("ing", "ed")) and can_be_verb(token.word[:-3])
-    ):
+    usual = usual_tag(word)
+    is_opening_verb = is_first and word.endswith("ing") and can_be_verb(word[:-3])
+    if looks_proper(token.text) and not is_opening_verb:
         return Tag.NAME
-    if is_capital and not (is_first and (tag or is_common(token.word.split("-")[0]))):
+    if is_capital and not (is_first and (usual or is_common(word.split("-")[0]))):
         return Tag.NAME
-    if "-" in token.word:
-        return Tag.ADJECTIVE if usual_tag(token.word.rsplit("-", 1)[1]) != "NNS" else Tag.NOUN
-    if tag in ("VBN", "VBD", "VBG") or (not tag and token.word.endswith(("ed", "ing"))):
+    if "-" in word:
+        ending = usual_tag(word.rsplit("-", 1)[1])
+        is_noun = ending == "NNS" or usual == "NN" or word.startswith("co-")
+        return (
+            Tag.PARTICIPLE if word.startswith("co-") and word.endswith("ed") else Tag.NOUN if is_noun else Tag.ADJECTIVE
+        )
+    if usual in ("VBN", "VBD", "VBG") or (not usual and word.endswith(("ed", "ing"))):
         return Tag.PARTICIPLE
-    if tag.startswith("JJ") or token.word.endswith(("able", "ible", "less")) and tag[:2] != "NN":
+    if usual.startswith("JJ") or (not usual and word.endswith(("able", "ible", "less", "ive", "ic", "al"))):
         return Tag.ADJECTIVE
-    return Tag.ADVERB if tag in ("RB", "RP") and token.word not in ("back", "front") else Tag.NOUN
+    return Tag.ADVERB if usual in ("RB", "RP") and word not in ("back", "front") else Tag.NOUN
 
 
-def _in_context(token: Token, before: Token | None, after: list[Token], has_verb: bool) -> Tag:
-    previous = before.tag if before else None
-    following = after[0] if after else None
+def _in_context(token: Token, place: _Place) -> Tag:
+    before, after = place.before, place.after
     if token.word == "'s":
-        is_verb = previous in (Tag.PRONOUN, Tag.RELATIVE) or (before and before.word == "that")
+        is_verb = before.tag in (Tag.PRONOUN, Tag.RELATIVE)
         token.text = "is" if is_verb else "'s"
         return Tag.AUXILIARY if is_verb else Tag.DETERMINER
-    if token.word == "that" and previous in (None, Tag.PREPOSITION, Tag.AND, Tag.COMMA):
-        return Tag.DETERMINER if following and following.tag in (Tag.NOUN, Tag.ADJECTIVE) else Tag.PRONOUN
+    if token.word == "that" and before.tag in (Tag.EDGE, Tag.PREPOSITION, *_JOINTS):
+        return Tag.DETERMINER if after.tag in (Tag.NOUN, Tag.ADJECTIVE) else Tag.PRONOUN
     if token.tag is Tag.DETERMINER and token.word in ("this", "these", "both", "her", "each"):
-        stands_alone = not following or following.tag not in (*CONTENT, Tag.PARTICIPLE, Tag.DETERMINER)
-        return Tag.PRONOUN if stands_alone or (token.word == "both" and not before) else token.tag
+        stands_alone = after.tag not in (*CONTENT, Tag.PARTICIPLE, Tag.DETERMINER) or usual_tag(after.word) == "VBZ"
+        is_pair = token.word == "both" and before is _EDGE and not after.word.endswith("s")
+        return Tag.PRONOUN if stands_alone or is_pair else token.tag
     if token.tag is Tag.PREPOSITION and token.word in ("until", "after", "before", "since", "as"):
-        return Tag.CONDITION if following and following.tag is Tag.PRONOUN else token.tag
+        return Tag.CONDITION if after.tag is Tag.PRONOUN else token.tag
+    if token.tag is Tag.ADVERB and token.word in ("fast", "wide", "long", "deep", "high", "late", "early", "only"):
+        is_adjective = before.tag is Tag.VALUE or after.word.endswith("ing") and before.tag is not Tag.AUXILIARY
+        return Tag.ADJECTIVE if is_adjective and token.word != "only" else token.tag
     if token.tag is Tag.PARTICIPLE:
-        return _participle(token, before, following, has_verb)
-    if token.tag in (Tag.NOUN, Tag.ADJECTIVE) and before and _is_verb(token, before, after, has_verb):
+        return _ing_form(token, place) if token.word.endswith("ing") else _ed_form(token, place)
+    if token.tag in (Tag.NOUN, Tag.ADJECTIVE) and _is_verb(token.word, place):
         return Tag.VERB
-    if token.tag is Tag.NOUN and not before and token.word in words.HAVING | words.OTHER_VERBS:
-        return (
-            Tag.VERB
-            if following and following.tag in (*NOMINAL, Tag.PREPOSITION) and following.word != "include"
-            else token.tag
-        )
     return token.tag
 
 
-def _participle(token: Token, before: Token | None, after: Token | None, has_verb: bool) -> Tag:
-    """A word in -ed or -ing is a verb, a participle that opens a phrase, or part of a noun phrase."""
-    previous, following = (t.tag if t else None for t in (before, after))
-    is_ing = token.word.endswith("ing")
-    if (
-        token.word in words.HAVING | words.LACKING
-        and following in NOMINAL
-        and previous is not Tag.DETERMINER
-        and is_ing
-    ):
+def _ing_form(token: Token, place: _Place) -> Tag:
+    """ "is charging" is a verb, "charging at 80 W" opens a phrase, and "fast charging" is a noun."""
+    before, after = place.before, place.after
+    if before.word in words.BE:
+        return Tag.VERB
+    if token.word in words.HAVING | words.LACKING and after.tag in NOMINAL and before.tag is not Tag.DETERMINER:
         return Tag.PARTICIPLE
-    if previous in (Tag.AUXILIARY, Tag.NOT) and before:
-        is_owned = before.word in ("has", "have", "no") and following is Tag.NOUN and usual_tag(token.word) != "VBD"
-        return Tag.ADJECTIVE if is_owned else Tag.VERB
-    if previous in (Tag.DETERMINER, Tag.ADJECTIVE) and not (
-        previous is Tag.ADJECTIVE and following is Tag.PREPOSITION and not is_ing
-    ):
-        return Tag.NOUN if is_ing else Tag.ADJECTIVE
-    if is_ing:
-        takes_object = following in (Tag.DETERMINER, Tag.VALUE, Tag.NAME, Tag.PRONOUN, Tag.SUBJECT)
-        if previous in (None, Tag.PREPOSITION, Tag.COMMA, Tag.AND, Tag.BREAK):
-            opens = (
-                takes_object or following in (Tag.PREPOSITION, Tag.ADJECTIVE) or (after and after.word.endswith("s"))
-            )
-            return Tag.PARTICIPLE if opens and (previous is not Tag.AND or following is not Tag.NOUN) else Tag.NOUN
-        return (
-            Tag.PARTICIPLE
-            if takes_object or (after and after.word == "at" and previous is Tag.NOUN and token.word != "recording")
-            else Tag.NOUN
-        )
-    if previous in (Tag.PRONOUN, Tag.RELATIVE):
-        return Tag.VERB
+    if before.tag in (Tag.DETERMINER, Tag.ADJECTIVE, Tag.VALUE, Tag.AUXILIARY, Tag.NOT):
+        return Tag.NOUN
+    if after.tag in _OPENS_OBJECT:
+        return Tag.PARTICIPLE
+    if before.tag in (Tag.EDGE, Tag.PREPOSITION, Tag.COMMA, Tag.BREAK):
+        is_verbal = after.tag in (Tag.PREPOSITION, Tag.ADJECTIVE, Tag.AND) or after.word.endswith("s")
+        return Tag.PARTICIPLE if is_verbal or (before.word in ("of", "for") and after.tag is Tag.NOUN) else Tag.NOUN
+    is_verbal = token.word in ("running", "consisting", "ranging", "starting", "resulting", "working", "living")
+    return Tag.PARTICIPLE if after.tag is Tag.PREPOSITION and is_verbal else Tag.NOUN
+
+
+def _ed_form(token: Token, place: _Place) -> Tag:
+    """ "it weighed" is a verb, "protected by glass" opens a phrase, and "wired charging" has an adjective."""
+    before, after = place.before, place.after
     is_past = usual_tag(token.word) == "VBD"
-    if previous in (*CONTENT, Tag.CLOSE) and not has_verb:
-        is_modifier = previous is Tag.VALUE and following is Tag.NOUN or (not is_past and after and after.word == "by")
-        return Tag.PARTICIPLE if is_modifier else Tag.VERB
-    if (
-        following in (Tag.NOUN, Tag.ADJECTIVE)
-        and not is_past
-        or (following is Tag.NOUN and previous in (Tag.VALUE, Tag.VERB, Tag.PREPOSITION))
-    ):
+    precedes_noun = after.tag is Tag.NOUN or (after.tag is Tag.PARTICIPLE and after.word.endswith("ing"))
+    if before.tag in (Tag.AUXILIARY, Tag.NOT):
+        is_owned = before.word in ("has", "have", "no") and precedes_noun and not is_past
+        return Tag.ADJECTIVE if is_owned else Tag.VERB
+    if before.tag is Tag.DETERMINER or (before.tag is Tag.ADJECTIVE and after.tag is not Tag.PREPOSITION):
         return Tag.ADJECTIVE
-    if previous is Tag.AND and has_verb or previous is Tag.COMMA and (is_past or not has_verb and following in NOMINAL):
+    if before.tag in (Tag.PRONOUN, Tag.RELATIVE):
         return Tag.VERB
-    return Tag.PARTICIPLE
+    if precedes_noun and before.tag in (Tag.VALUE, Tag.VERB, Tag.PREPOSITION):
+        return Tag.ADJECTIVE
+    if before.tag in (*CONTENT, Tag.CLOSE):
+        opens_clause = not place.has_verb or (place.may_be_new and is_past and after.tag in _OPENS_OBJECT)
+        return Tag.VERB if opens_clause and (is_past or after.word != "by") else Tag.PARTICIPLE
+    if (precedes_noun or after.tag is Tag.ADJECTIVE) and not is_past:
+        return Tag.ADJECTIVE
+    follows_aside = before.tag is Tag.COMMA and (is_past or (not place.has_verb and after.tag in NOMINAL))
+    return Tag.VERB if follows_aside or (before.tag is Tag.AND and place.has_verb) else Tag.PARTICIPLE
 
 
-def _is_verb(token: Token, before: Token, after: list[Token], has_verb: bool) -> bool:
+def _is_verb(word: str, place: _Place) -> bool:
     """Whether a word that might be a noun is a verb in the present tense or the infinitive."""
-    word, tag = token.word, usual_tag(token.word)
-    following = after[0].tag if after else None
+    before, after, usual = place.before, place.after, usual_tag(word)
     is_listed = word in words.HAVING | words.OTHER_VERBS | words.LACKING
     if not (is_listed or can_be_verb(word)):
         return False
+    is_usually, takes_object = usual in ("VBZ", "VBP", "VB"), after.tag in _OPENS_OBJECT
     if before.tag is Tag.AUXILIARY or before.word in ("not", "cannot", "never"):
-        return before.word not in words.BE | {"has", "have", "had"} and not (before.word == "not" and tag == "JJ")
+        return before.word not in words.BE | {"has", "have", "had"} and not (before.word == "not" and usual == "JJ")
     if before.word == "to":
-        return (
-            tag in ("VB", "VBP")
-            or following in (Tag.DETERMINER, Tag.VALUE, Tag.NAME)
-            or (following is Tag.NOUN and tag == "NN")
-        )
+        return is_usually or takes_object or (after.tag is Tag.NOUN and usual == "NN")
     if before.tag in (Tag.PRONOUN, Tag.RELATIVE):
         return before.word not in ("him", "them", "us", "whose")
-    is_sure = tag in ("VBZ", "VBP", "VB")
-    takes_object = following in (Tag.DETERMINER, Tag.VALUE, Tag.NAME, Tag.NOT, Tag.SUBJECT)
-    if before.tag in (Tag.AND, Tag.COMMA):
-        is_plural_noun = following in (None, Tag.COMMA, Tag.AND, Tag.AUXILIARY) or after[0].word in (
-            "of",
-            "including",
-            "like",
-            "include",
-        )
-        return (
-            (word.endswith("s") or not has_verb and is_sure)
-            and (is_sure or takes_object or is_listed)
-            and not is_plural_noun
-        )
-    if (
-        before.tag not in (*CONTENT, Tag.CLOSE)
-        or following in (Tag.AUXILIARY,)
-        or (after and after[0].word in ("include", "of"))
-    ):
+    is_noun_here = after.tag is Tag.AUXILIARY or after.word in ("of", "including", "like", "include", "includes")
+    if is_noun_here and not (is_usually and after.word == "of"):
         return False
-    if has_verb:
-        return tag == "VBZ" and is_listed and takes_object
-    agrees = word.endswith("s") or before.word.endswith("s") or before.tag is Tag.SUBJECT and is_sure
-    next_is_verb = bool(after) and (
-        usual_tag(after[0].word) in ("VBZ", "VBP") or after[0].word in words.HAVING and after[0].word.endswith("s")
-    )
+    if before.tag in (Tag.EDGE, *_JOINTS):
+        is_finite = word.endswith("s") or (is_usually and before is not _EDGE and after.tag is not Tag.NOUN)
+        is_likely = is_listed or (before is not _EDGE and (is_usually or takes_object))
+        return is_finite and is_likely and after.tag not in (Tag.EDGE, *_JOINTS)
+    if before.tag not in (*CONTENT, Tag.CLOSE):
+        return False
+    if place.has_verb:
+        is_clear = usual == "VBZ" or (is_listed and word.endswith("s") and after.tag in (Tag.DETERMINER, Tag.VALUE))
+        return is_clear and (takes_object or after.tag is Tag.PREPOSITION) and place.may_be_new
+    if before.tag is Tag.SUBJECT and word.endswith("s"):
+        return usual_tag(after.word) not in ("VBZ", "VBP") and (is_usually or is_listed or after.tag is not Tag.EDGE)
+    agrees = word.endswith("s") or before.word.endswith("s") or (before.tag is Tag.SUBJECT and usual != "JJ")
+    next_is_verb = usual_tag(after.word) in ("VBZ", "VBP") or (after.word in words.HAVING and after.word.endswith("s"))
+    is_intransitive = after.tag is Tag.PREPOSITION and word.endswith("s") and before.tag in (Tag.NOUN, Tag.NAME)
+    is_possible = is_usually or takes_object or is_intransitive or (is_listed and after.tag is not Tag.EDGE)
     return (
-        agrees
-        and not next_is_verb
-        and (
-            is_sure
-            or is_listed
-            or takes_object
-            or before.tag is Tag.SUBJECT
-            or following is Tag.PREPOSITION
-            and before.tag is not Tag.ADJECTIVE
-            and word.endswith("s")
-            and not before.value
-        )
+        agrees and is_possible and not next_is_verb and (word.endswith("s") or is_usually or after.tag is not Tag.NAME)
     )

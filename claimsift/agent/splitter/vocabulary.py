@@ -14,7 +14,7 @@ POSSESSIVES = _words("its his her their our your my")
 PRONOUNS = _words("it he she they we you i there him them us")
 CONJUNCTIONS = _words("and or but nor plus & yet")
 RELATIVES = _words("that which who whose")
-CONTRASTS = _words("while whereas although though however so where")  # the clause after these stands by itself
+CONTRASTS = _words("while whereas although though so where")  # the clause after these stands by itself
 CONDITIONS = _words("if when unless because once whenever provided whether how why what")  # and after these it does not
 NEGATIONS = _words("not no never cannot neither")
 BE = _words("is are was were be been being am 's 're")
@@ -53,12 +53,12 @@ HAVING = _words(
 )
 OTHER_VERBS = _words(
     "measures costs runs weighs lasts holds works records prints charges ships sleeps seats stands starts plays covers "
-    "accepts handles takes looks needs lacks refreshes peaks retails spans reaches ranges captures shoots"
+    "accepts handles takes looks needs lacks refreshes peaks retails spans reaches ranges captures shoots cost weigh"
 )
 LACKING = _words("lack lacks lacking lacked without omits nor")
 FILLER_ADVERBS = _words(
     "also additionally moreover furthermore notably overall finally lastly however then now currently still even just "
-    "yes well today too very quite really simply respectively indeed later subsequently meanwhile here actually"
+    "yes well today too very quite really simply respectively indeed later subsequently meanwhile here actually right"
 )
 
 PRAISE = term_set(
@@ -84,5 +84,5 @@ STAND_INS = term_set("device product model item unit machine company firm versio
 PADDING = term_set(
     """feature option capability functionality technology connectivity support setup system variety range array selection
     additional other various different several multiple added extra further ability capacity compatibility compatible
-    available built integrated onboard scheme variant configuration function total notable key standard"""
+    available built integrated onboard scheme variant configuration function total notable key standard basic purpose"""
 )

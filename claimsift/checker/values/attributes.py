@@ -1,25 +1,31 @@
 """Whether a claim and a passage speak of the same attribute."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from claimsift.checker.values.entries import Entry, Reading, Words
-from claimsift.checker.values.likeness import Likeness
-from claimsift.language.kinds import contrasts
-from claimsift.language.units import is_money
+from claimsift.checker.values.likeness import Likeness, split_compound
+from claimsift.language.kinds import EXCEPTIONS, contrasts
+from claimsift.language.units import names_of_dimension
 from claimsift.language.values import CODE, Value, find_values
 from claimsift.language.words import content_words, term, term_set
 from claimsift.records import Detail
 
-# Words that fit any attribute, so that neither their presence nor their absence tells.
+# Words that fit any attribute, so that neither their presence nor their absence tells much.
 VAGUE = term_set(
     """run operate work come take hold store give get make reach go stand measure rate rated feature use provide offer
-    start list built reaching save deliver result mobile type size value amount number time mode level unit total
+    start list built reaching save deliver result type size value amount number time mode level unit total main need
     maximum typical nominal approx capacity general spec specification technical detail data other misc info product
-    support technology option available include equipped connect connectivity port"""
+    support technology option available include equipped connect connectivity port single dual triple quad standard
+    handle accept allow ship carry depend model actual original peak top out"""
 )
-_OWNER_WEIGHT = 0.5
-_ZONE_WEIGHTS = {"near": 1.0, "label": 1.0, "heading": 0.9, "line": 0.7, "outer": 0.6}
+_ZONES = {"near": 1.0, "label": 1.0, "heading": 0.9, "line": 0.7, "outer": 0.6}
+_OWNER, _VAGUE = 0.5, 0.45  # what such a word counts for, beside a word of the attribute
+ALIKE = 0.55
+
+
+def telling(words: Words) -> Words:
+    return tuple(dict.fromkeys(word for word in words if term(word) not in VAGUE and word.isalpha() and len(word) > 1))
 
 
 @dataclass(frozen=True)
@@ -38,25 +44,18 @@ class Wanted:
         value = next((value for value in find_values(detail.words) if value.dimension != CODE), None)
         rest = f"{detail.words[: value.start]} {detail.words[value.end :]}" if value else detail.words
         words, attribute = tuple(content_words(rest)), tuple(content_words(detail.attribute))
-        if value:
-            attribute = (*words, *attribute, *(["price"] if is_money(value.dimension) and not attribute else []))
         conditions = (*find_values(detail.attribute), *find_values(detail.owner))
-        return cls(detail, value, words, attribute, tuple(content_words(detail.owner)), conditions)
+        owner = tuple(word for word in content_words(detail.owner) if word not in attribute)[:12]
+        return cls(detail, value, words, (*(words if value else ()), *attribute)[:12], owner, conditions)
 
-    @classmethod
-    def of_words(cls, detail: Detail) -> "Wanted":
-        """The detail as the name of a feature, as a "3.5 mm jack" is, rather than as a measure."""
-        words, attribute = (tuple(content_words(text)) for text in (detail.words, detail.attribute))
-        return cls(detail, None, words + attribute[-1:], attribute, tuple(content_words(detail.owner)), ())
+    @cached_property
+    def naming(self) -> Words:
+        """The words that name its attribute: its own, or else the nearest of its owner's."""
+        return telling(self.attribute) or (telling(self.owner)[:2] if self.value else ())
 
-    @property
-    def telling(self) -> Words:
-        """The words that name its attribute."""
-        return _telling(self.attribute) or _telling(self.owner)
-
-
-def _telling(words: Words) -> Words:
-    return tuple(word for word in words if term(word) not in VAGUE and word.isalpha())
+    @cached_property
+    def said(self) -> Words:
+        return (*self.words, *self.attribute, *self.owner)
 
 
 @dataclass(frozen=True)
@@ -64,25 +63,36 @@ class Fit:
     score: float  # for ranking the passages of one claim
     named: float  # how surely any word of the attribute is there
     covered: float  # the same for the word that is least surely there
+    anchored: float  # how surely any word of the attribute or its owner is there
     unexplained: int  # the words of the label, and beside the value, that the claim lacks
-    is_contrary: bool  # "front" against "rear"
+    is_contrary: bool  # "front" against "rear", or "spare" on one side alone
 
 
 def fit(wanted: Wanted, entry: Entry, reading: Reading | None, likeness: Likeness) -> Fit:
-    zones: dict[str, Sequence[str]] = {"label": entry.label, "heading": entry.heading, "outer": entry.outer}
-    zones |= {"near": reading.near, "line": reading.line} if reading else {"line": entry.words}
+    zones = {"label": entry.label, "heading": entry.heading, "outer": entry.outer}
+    zones |= {"near": reading.near, "line": reading.line[:40]} if reading else {"line": entry.words[:40]}
+    own = (*entry.label, *(reading.near if reading else ()))
+    # Any word for a dimension, such as "storage" or "capacity", names the same attribute as any other.
+    generic = names_of_dimension(wanted.value.dimension) if wanted.value else frozenset()
+    is_generic_row = any(term(word) in generic for word in (*own, *entry.heading))
 
     def presence(word: str) -> tuple[float, float]:
-        found = [(likeness.best(word, words[:40]), _ZONE_WEIGHTS[zone]) for zone, words in zones.items()]
-        return max(like for like, _ in found), max(like * weight for like, weight in found)
+        forms = (word, *split_compound(word)[-1:])
+        found = [(max(likeness.best(form, zones[zone]) for form in forms), _ZONES[zone]) for zone in zones]
+        found += [(0.8, 0.8)] if is_generic_row and term(word) in generic else []
+        return max(like for like, _ in found), max(like**2 * weight for like, weight in found)
 
     present = {word: presence(word) for word in (*wanted.attribute, *wanted.owner)}
-    score = sum(present[word][1] * (0.3 if term(word) in VAGUE else 1) for word in set(wanted.attribute))
-    score += _OWNER_WEIGHT * sum(present[word][1] for word in set(_telling(wanted.owner)) - set(wanted.attribute))
-    said = (*wanted.words, *wanted.attribute, *wanted.owner)
-    own = _telling((*entry.label, *(reading.near if reading else ()), *(() if entry.has_label else entry.heading)))
-    unexplained = sum(likeness.best(word, said) < 0.4 for word in set(own))
-    is_contrary = contrasts((*wanted.attribute, *wanted.owner), (*own, *entry.heading))
-    sureness = [present[word][0] for word in wanted.telling] or [0.0]
-    penalty = 0.12 * min(unexplained, 3) + (1 if is_contrary else 0)
-    return Fit(round(score - penalty, 3), max(sureness), min(sureness), unexplained, is_contrary)
+    score = sum(
+        weighted * (_VAGUE if term(word) in VAGUE else 1) * (1 if word in wanted.attribute else _OWNER)
+        for word, (_, weighted) in present.items()
+    )
+    title = (*own, *(() if entry.has_label else (*entry.heading, *entry.lead)))
+    unexplained = sum(likeness.best(w, wanted.said) < ALIKE and term(w) not in generic for w in telling(title))
+    theirs, ours = (set(map(term, words)) for words in ((*title, *entry.heading), wanted.said))
+    is_exception = bool((theirs & EXCEPTIONS) and not ours & EXCEPTIONS) and entry.is_row
+    is_contrary = is_exception or contrasts((*wanted.attribute, *wanted.owner), (*own, *entry.heading))
+    sureness = [present[word][0] for word in wanted.naming] or [0.0]
+    anchored = max((present[word][0] for word in telling(tuple(present))), default=0.0)
+    penalty = 0.12 * min(unexplained, 3) + (0.8 if is_contrary else 0)
+    return Fit(round(score - penalty, 3), max(sureness), min(sureness), anchored, unexplained, is_contrary)

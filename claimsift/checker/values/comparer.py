@@ -1,16 +1,20 @@
-"""The comparison of one detail with its passages, source by source."""
+"""The comparison of one detail with its passages."""
 
 from collections.abc import Sequence
 
-from claimsift.checker.values.attributes import Wanted
+from claimsift.checker.values.alternatives import other_code, other_kind
+from claimsift.checker.values.attributes import ALIKE, Wanted
 from claimsift.checker.values.entries import entry_of
-from claimsift.checker.values.features import absence_finding, compare_feature, marked_absent
 from claimsift.checker.values.likeness import Likeness
-from claimsift.checker.values.outcome import Outcome, conflict
+from claimsift.checker.values.outcome import Lead, Outcome, conflict, refuted, stated, supported
+from claimsift.checker.values.presence import Match, is_sure, marked_absent, own_words, rows_holding
 from claimsift.checker.values.quantities import compare_quantity
 from claimsift.documents import Passage
+from claimsift.language.words import term
 from claimsift.models.encoder import Encoder
-from claimsift.records import Detail
+from claimsift.records import Detail, Finding
+
+_MARGIN = 0.3
 
 
 class Comparer:
@@ -20,31 +24,81 @@ class Comparer:
     def compare(self, cases: Sequence[tuple[Detail, Sequence[Passage]]]) -> list[Outcome]:
         wanted = [Wanted.of(detail) for detail, _ in cases]
         rows = {id(passage): passage for _, passages in cases for passage in passages if passage.tabular}
-        entries = [entry_of(passage) for passage in rows.values()]
-        self.likeness.learn(
-            [word for own in wanted for word in (*own.words, *own.attribute, *own.owner)]
-            + [word for entry in entries for word in (*entry.label, *entry.heading, *entry.outer)]
-        )
+        titles = [word for entry in map(entry_of, rows.values()) for word in (*entry.label, *entry.heading)]
+        self.likeness.learn([*titles, *(word for own in wanted for word in own.said)])
         return [self._across_sources(own, passages) for own, (_, passages) in zip(wanted, cases, strict=True)]
 
     def _across_sources(self, wanted: Wanted, passages: Sequence[Passage]) -> Outcome:
         outcome = self._compare(wanted, passages)
         finding = outcome.finding
-        if finding is None or finding.verdict != "supported":
+        if finding is None or finding.verdict is None:
             return outcome
         others = [passage for passage in passages if passage.source != finding.evidence[0].source]
-        against = self._compare(wanted, others).finding if others else None
-        if against and against.verdict == "refuted" and against.reason != "kind_differs":
-            return Outcome(conflict(finding.evidence[0], against.evidence[0]))
+        second = self._compare(wanted, others).finding if others else None
+        if second and second.verdict != finding.verdict and "kind_differs" not in (second.reason, finding.reason):
+            agreeing, differing = (finding, second) if finding.verdict == "supported" else (second, finding)
+            return Outcome(conflict(agreeing.evidence[0], differing.evidence[0]))
         return outcome
 
     def _compare(self, wanted: Wanted, passages: Sequence[Passage]) -> Outcome:
         if wanted.value is None:
-            return compare_feature(wanted, passages, self.likeness)
-        outcome = compare_quantity(wanted, passages, self.likeness)
-        if outcome.finding is None and (absent := marked_absent(wanted, passages, self.likeness)):
-            return Outcome(absence_finding(wanted, absent[0]))
-        if outcome.finding is None or wanted.detail.negated:  # "3.5 mm jack: Yes" has its value in the label
-            named = compare_feature(Wanted.of_words(wanted.detail), passages, self.likeness)
-            return named if named.finding or wanted.detail.negated else outcome
+            return self._feature(wanted, passages)
+        outcome = compare_quantity(wanted, wanted.value, passages, self.likeness)
+        is_present = outcome.finding is not None and outcome.finding.verdict == "supported"
+        if not is_present and (absent := marked_absent(wanted, passages, self.likeness, by_attribute=True)):
+            if outcome.finding is None or absent.fit.covered >= ALIKE:
+                return Outcome(_absence(wanted, absent))
+        if wanted.detail.negated:  # "no 3.5 mm jack"
+            return Outcome(_denied_wrongly(wanted, outcome.finding) if is_present and outcome.finding else None)
         return outcome
+
+    def _feature(self, wanted: Wanted, passages: Sequence[Passage]) -> Outcome:
+        holding = rows_holding(wanted, passages, self.likeness)
+        absent = marked_absent(wanted, passages, self.likeness, by_attribute=False)
+        is_held = bool(holding) and not holding[0].fit.is_contrary
+        if absent and not (is_held and holding[0].entry.is_row and holding[0].fit.score >= absent.fit.score - _MARGIN):
+            return Outcome(_absence(wanted, absent))
+        if is_held and (outcome := self._held(wanted, holding, passages)).finding:
+            return outcome
+        leads = [Lead(match.passage, wanted.detail.words, agrees=True) for match in holding[:1] if match.entry.is_row]
+        if not wanted.detail.negated:
+            finding = other_code(wanted, passages, self.likeness) or other_kind(wanted, passages, self.likeness)
+            if finding:
+                return Outcome(finding)
+        if not is_held and (absent := marked_absent(wanted, passages, self.likeness, by_attribute=True)):
+            return Outcome(_absence(wanted, absent))
+        return Outcome(leads=leads, is_mentioned=is_held)
+
+    def _held(self, wanted: Wanted, holding: list[Match], passages: Sequence[Passage]) -> Outcome:
+        """A row has the detail's words. It remains to see whether one side denies them."""
+        own = set(map(term, own_words(wanted)))
+        is_denied = wanted.detail.negated != ("non" in wanted.words)
+        close = [match for match in holding if match.fit.score >= holding[0].fit.score - _MARGIN]
+        agreeing = [match for match in close if bool(own & match.entry.denied) == is_denied]
+        match = (agreeing or close)[0]
+        if not is_sure(match, wanted, passages, self.likeness):
+            return Outcome()
+        if agreeing:
+            return Outcome(supported(match.passage, "terms_match", f"The source says {stated(match.passage)}."))
+        if not match.entry.is_row:
+            return Outcome()
+        reason = "marked_present" if is_denied else "marked_absent"
+        return Outcome(refuted(match.passage, reason, _said(wanted), stated(match.passage)))
+
+
+def _said(wanted: Wanted) -> str:
+    detail = wanted.detail
+    return " ".join(filter(None, ("no" if detail.negated else "", detail.words, detail.attribute)))
+
+
+def _absence(wanted: Wanted, absent: Match) -> Finding:
+    if wanted.detail.negated:
+        return supported(absent.passage, "terms_match", f"The source says {stated(absent.passage)}.")
+    return refuted(absent.passage, "marked_absent", _said(wanted), stated(absent.passage))
+
+
+def _denied_wrongly(wanted: Wanted, presence: Finding) -> Finding:
+    explanation = f"The answer says {_said(wanted)}; the source has it."
+    evidence = [evidence.model_copy(update={"stance": "refutes"}) for evidence in presence.evidence]
+    fields = {"verdict": "refuted", "reason": "marked_present", "support": 0.0, "contradiction": 1.0}
+    return presence.model_copy(update={**fields, "explanation": explanation, "evidence": evidence})

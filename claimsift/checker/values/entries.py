@@ -12,8 +12,8 @@ from claimsift.language.words import content_words, findable_terms, term, terms
 Words = tuple[str, ...]
 
 _NO = re.compile(
-    r"(?:no|none|false|nope|without|unsupported|unavailable|not (?:\w+ )?(?:supported|available|included|offered|allowed|provided)"
-    r"|no (?:\S+ ){0,3}support|[✗✘✕❌])\W*(?:\(.*\))?",
+    r"(?:no|none|false|without|unsupported|unavailable|no (?:\S+ ){0,3}support|[✗✘✕❌]"
+    r"|not (?:\w+ )?(?:supported|available|included|offered|allowed|provided|required))\W*(?:\(.*\))?",
     re.IGNORECASE,
 )
 _YES = re.compile(r"(?:yes|true|supported|included|available|standard|[✓✔✅])(?!\w)", re.IGNORECASE)
@@ -21,8 +21,10 @@ _UNKNOWN = re.compile(r"(?:n/?a|null|unknown|unspecified|tb[acd]|not specified)?
 _DENIAL = re.compile(
     r"\b(?:no|not|without|lacks?|never|excludes?|excluding)\b(?! more| less|\.)([^,;.()\n]*)|\bnon[- ]?(\w+)", re.I
 )
-_SEPARATOR = re.compile(r"[,;\n•|]\s|[\n•]| [-–—+&] | (?:and|or|but|while) ")
+_SEPARATOR = re.compile(r"[,;.•|]\s|[\n•]| [-–—+&] | (?:and|or|but|while) ")
+_LIST_GAP = re.compile(r"\s*(?:,|,? ?(?P<shares_noun>\bor\b|\band\b|/|\())\s*")
 _NEAR = 4  # words
+_REACH = 12  # how many values to either side of one can bear on it
 
 
 @dataclass(frozen=True)
@@ -36,9 +38,10 @@ class Reading:
 
 @dataclass(frozen=True)
 class Entry:
-    label: Words  # with the column; the heading if there is no label
+    label: Words  # with the column
     heading: Words
     outer: Words  # the headings further out
+    lead: Words  # the words that open the text, which stand in for a missing label
     words: Words  # of the text
     terms: frozenset[str]  # of the text
     denied: frozenset[str]  # the terms after "no" or "non-"
@@ -50,32 +53,38 @@ class Entry:
 
 
 def entry_of(passage: Passage) -> Entry:
-    column = "" if passage.subject and set(terms(passage.column)) <= set(terms(passage.subject)) else passage.column
+    column = passage.column
+    if column and passage.subject and set(terms(column)) <= set(terms(passage.subject)):
+        column = ""
     return _entry(passage.text, passage.label, passage.headings, column, passage.tabular or bool(passage.label))
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=10_000)
 def _entry(text: str, label: str, headings: tuple[str, ...], column: str, is_row: bool) -> Entry:
     unit = label_unit(label) or label_unit(column) or (label_unit(headings[-1]) if headings else None)
     name = re.sub(r"[(\[][^()\[\]]*[)\]]\W*$|_[^_ ]{1,4}$", "", label) if label_unit(label) else label
+    name = re.sub(r"\([^()]*\)", "", name).strip() or name if len(name) > 25 else name  # symbols and test conditions
     text = "" if is_row and _UNKNOWN.fullmatch(text) else text
-    says_no = is_row and bool(_NO.fullmatch(text))
+    denies_label = bool(label) and text.lower().startswith("no ") and set(terms(text)) <= set(terms(label))
+    says_no = is_row and (denies_label or bool(_NO.fullmatch(text)))
     values = [] if says_no else [_labelled(value, name, text) for value in find_values(text, unit)]
-    readings = [_reading(text, values, position, is_row) for position in range(len(values))]
-    heading = tuple(content_words(" ".join(headings[-1:])))
-    if is_row and not says_no and text:
-        counts = [value for value in find_values(name) if value.dimension == COUNT and value.text.isalpha()]
-        readings += [Reading(count, (), ()) for count in counts]  # "Dual: 48 MP + 2 MP", "Dual SIM: Yes"
+    readings = [_reading(text, values, position) for position in range(len(values))]
+    says_yes = is_row and bool(_YES.match(text))
+    if is_row and text and not says_no:  # "Dual: 48 MP + 2 MP", "3.5 mm jack: Yes"
+        in_label = [v for v in find_values(name) if v.dimension != CODE and (says_yes or v.text.isalpha())]
+        readings += [Reading(value, (), tuple(content_words(text))) for value in in_label]
+    opening = _SEPARATOR.split(text[: values[0].start if values else 60])[0]
     return Entry(
         label=tuple(content_words(f"{name} {column}")),
-        heading=heading,
+        heading=tuple(content_words(" ".join(headings[-1:]))),
         outer=tuple(content_words(" ".join(headings[-3:-1]))),
+        lead=tuple(content_words(opening)[:3]) if is_row and (values or "," in text[:60]) else (),
         words=tuple(content_words(text)),
         terms=findable_terms(text),
-        denied=frozenset().union(*(findable_terms(m[1] or m[2] or "") for m in _DENIAL.finditer(text))),
+        denied=frozenset().union(*(findable_terms(match[1] or match[2] or "") for match in _DENIAL.finditer(text))),
         readings=tuple(readings),
         says_no=says_no,
-        says_yes=is_row and bool(_YES.match(text)),
+        says_yes=says_yes,
         is_row=is_row,
         has_label=bool(label),
     )
@@ -83,43 +92,45 @@ def _entry(text: str, label: str, headings: tuple[str, ...], column: str, is_row
 
 def _labelled(value: Value, label: str, text: str) -> Value:
     """A version that opens a row takes the label for its name: "Bluetooth: 5.3"."""
-    opens = _YES.sub("", text[: value.start]).strip(" ,") == ""
-    if value.dimension == CODE and value.code and opens and not value.code.names:
+    if value.start > 12 or _YES.sub("", text[: value.start]).strip(" ,"):
+        return value
+    if value.code and not value.code.names:
         return replace(value, code=replace(value.code, names=tuple(terms(label))))
-    if value.dimension == COUNT and opens and label and re.fullmatch(r"\d+(\.\d+)?", value.text):
+    if value.dimension == COUNT and label and re.fullmatch(r"\d+(\.\d+)?", value.text):
         return replace(value, code=Code(tuple(terms(label)), "", value.text))
     return value
 
 
-def _reading(text: str, values: list[Value], position: int, is_row: bool) -> Reading:
+def _reading(text: str, values: list[Value], position: int) -> Reading:
     value = values[position]
     start = text.rfind("\n", 0, value.start) + 1
     end = end if (end := text.find("\n", value.end)) >= 0 else len(text)
-    others = [n for n in range(max(0, position - 12), min(len(values), position + 12)) if n != position]
-    others = [n for n in others if values[n].dimension == value.dimension and start <= values[n].start < end]
+    around = range(max(0, position - _REACH), min(len(values), position + _REACH))
+    rivals = [n for n in around if n != position and values[n].dimension == value.dimension]
     near = _near(text, values, position)
-    taken = {term(word) for n in others for word in _near(text, values, n)} - set(map(term, near))
-    line = content_words(f"{text[start : value.start]} {text[value.end : end]}")
+    taken = {term(w) for n in rivals if start <= values[n].start < end for w in _near(text, values, n)}
+    line = content_words(f"{text[max(start, value.start - 300) : value.start]} {text[value.end : end][:300]}")
     return Reading(value, near, tuple(word for word in line if term(word) not in taken))
 
 
 def _near(text: str, values: list[Value], position: int) -> Words:
-    """The words after a value, and those before it unless they follow another value. Codes count as words."""
-    value = values[position]
-    earlier = next((v for v in reversed(values[max(0, position - 6) : position]) if v.dimension != CODE), None)
-    later = next((v for v in values[position + 1 : position + 6] if v.dimension != CODE), None)
-    before = _SEPARATOR.split(text[earlier.end if earlier else max(0, value.start - 80) : value.start])
-    after = _SEPARATOR.split(text[value.end : later.start if later else value.end + 80])[0]
-    own_before = (
-        content_words(before[-1])[-_NEAR:]
-        if not earlier or len(before) > 1 or "(" in before[-1] and before[-1].rstrip()[-1] != "("
-        else []
-    )
-    if (
-        later
-        and later.dimension == value.dimension
-        and re.fullmatch(r"\s*[(/,]?\s*(?:or|and|to|-)?\s*", text[value.end : later.start])
-        and text[value.end : later.start].strip()
-    ):
-        return (*own_before, *_near(text, values, values.index(later, position)))[: 2 * _NEAR]  # "4 GB or 8 GB of RAM"
-    return (*own_before, *content_words(after)[:_NEAR])
+    """The words before and after a value. In a list such as "video at 24, 30 or 60 fps" all members share them."""
+    first = last = position
+    while first > max(0, position - _REACH) and _listed(text, values[first - 1], values[first]):
+        first -= 1
+    while last < min(len(values) - 1, position + _REACH) and _listed(text, values[last], values[last + 1]):
+        last += 1
+    joints = [_listed(text, *values[n : n + 2]) for n in range(position, last)]
+    last = last if any(joint and joint["shares_noun"] for joint in joints) else position
+    earlier = next((v for v in reversed(values[max(0, first - 6) : first]) if v.dimension != CODE), None)
+    later = next((v for v in values[last + 1 : last + 6] if v.dimension != CODE), None)
+    start, end = values[first].start, values[last].end
+    before = _SEPARATOR.split(text[max(earlier.end if earlier else 0, start - 80) : start])
+    after = _SEPARATOR.split(text[end : min(later.start if later else len(text), end + 80)])[0]
+    is_own = not earlier or len(before) > 1 or earlier.dimension != values[first].dimension
+    return (*(content_words(before[-1])[-_NEAR:] if is_own else []), *content_words(after)[:_NEAR])
+
+
+def _listed(text: str, first: Value, second: Value) -> re.Match[str] | None:
+    is_alike = first.dimension == second.dimension != CODE and first.end <= second.start
+    return _LIST_GAP.fullmatch(text, first.end, second.start) if is_alike else None

@@ -19,6 +19,7 @@ class Lead:
 class Outcome:
     finding: Finding | None = None
     leads: list[Lead] = field(default_factory=list)
+    is_mentioned: bool = False  # some passage has the detail's words, so no other can say that it is of another kind
 
 
 def supported(passage: Passage, reason: str, explanation: str) -> Finding:
@@ -62,3 +63,9 @@ def conflict(supporting: Evidence, refuting: Evidence) -> Finding:
     finding = undecided("sources_conflict", explanation, decided_by="sources")
     finding.evidence = [supporting, refuting]
     return finding
+
+
+def stated(passage: Passage) -> str:
+    """A row as an explanation quotes it."""
+    name = passage.label or (passage.headings[-1] if passage.headings and len(passage.text) < 6 else "")
+    return f"“{name + ': ' if name else ''}{' '.join(passage.text.split())[:160]}”"

@@ -1,0 +1,81 @@
+"""Rows that give the claim's attribute another version or another kind."""
+
+from collections.abc import Sequence
+
+from claimsift.checker.values.attributes import ALIKE, Wanted, fit, telling
+from claimsift.checker.values.entries import Entry, entry_of
+from claimsift.checker.values.likeness import Likeness
+from claimsift.checker.values.outcome import refuted, stated
+from claimsift.checker.values.presence import FILLERS
+from claimsift.documents import Passage
+from claimsift.language.codes import Code
+from claimsift.language.kinds import COLOURS, MATERIALS, rivals
+from claimsift.language.values import find_values
+from claimsift.language.words import atoms, term, term_set
+from claimsift.records import Finding
+
+_IMPLIED = ((COLOURS, term_set("color finish")), (MATERIALS, term_set("material build construction")))
+
+
+def other_code(wanted: Wanted, passages: Sequence[Passage], likeness: Likeness) -> Finding | None:
+    """Another version of the same family: IP54 for IP68."""
+    found = [(p, r.value.text, r.value.code) for p in passages for r in entry_of(p).readings if r.value.code]
+    values = [value for value in find_values(wanted.detail.words) if value.code]
+    for value in values:
+        assert value.code
+        code = value.code if value.code.names or value.code.prefix else _named_by_attribute(value.code, wanted)
+        family = [(passage, text, other) for passage, text, other in found if code.shares_family(other)]
+        fits = {id(passage): fit(wanted, entry_of(passage), None, likeness) for passage, _, _ in family}
+        family = [member for member in family if not fits[id(member[0])].is_contrary]
+        if not family or any(code.is_same(other) or other.is_same(code) for _, _, other in family):
+            continue
+        passage, text, other = max(
+            family, key=lambda m: (m[0].tabular, len(set(code.names) & set(m[2].names)), fits[id(m[0])].score)
+        )
+        is_whole = len(values) == 1 and set(value.code.names) <= {*other.names, *entry_of(passage).terms}
+        correction = wanted.detail.words.replace(value.text, text) if is_whole else None
+        return refuted(passage, "value_differs", wanted.detail.words, correction or stated(passage), correction)
+    return None
+
+
+def _named_by_attribute(code: Code, wanted: Wanted) -> Code:
+    """In "HDMI is version 2.1" the name stands apart. "5G" and "4K" are names in themselves."""
+    is_version = "." in code.version
+    return Code(tuple(map(term, telling(wanted.attribute or wanted.owner))), "", code.version) if is_version else code
+
+
+def other_kind(wanted: Wanted, passages: Sequence[Passage], likeness: Likeness) -> Finding | None:
+    """A row that gives this attribute another kind: aluminium for steel, or only other colours."""
+    rows = [(p, entry) for p in passages if (entry := entry_of(p)).is_row and not entry.says_no]
+    phrase = atoms(wanted.detail.words)
+    for word in filter(rivals, phrase):
+        is_elsewhere = any(likeness.holds(word, entry.words) for _, entry in rows)
+        rest = tuple(other for other in wanted.words if other != word and term(other) not in FILLERS)
+        for passage, entry in rows:
+            held = atoms(passage.text)
+            theirs = list(dict.fromkeys(other for other in held if term(other) in rivals(word)))
+            if not theirs or any(term(word) == term(other) or _is_typo(word, other) for other in held):
+                continue
+            if _is_its_row(word, rest, wanted, entry, is_elsewhere, likeness):
+                correction = theirs[0] if len(theirs) == len(phrase) == 1 else None
+                return refuted(passage, "kind_differs", wanted.detail.words, stated(passage), correction)
+    return None
+
+
+def _is_its_row(
+    word: str, rest: tuple[str, ...], wanted: Wanted, entry: Entry, is_elsewhere: bool, likeness: Likeness
+) -> bool:
+    titles = (*entry.label, *entry.heading)
+    part = (*rest, *(w for w in telling(wanted.attribute) if term(w) not in FILLERS))
+    is_named = bool(part) and likeness.best(part[0], (*titles, *entry.words)) >= 0.8
+    if is_named and not fit(wanted, entry, None, likeness).is_contrary:
+        return True
+    implied = next((names for kind, names in _IMPLIED if term(word) in kind), frozenset())
+    is_implied = bool(implied & set(map(term, entry.label or entry.heading))) and not is_elsewhere
+    # "Material: steel" is the whole product's, and says nothing of the strap's.
+    is_of_a_part = any(likeness.best(w, titles) < ALIKE for w in telling(wanted.attribute)) and term(word) in MATERIALS
+    return is_implied and not (is_of_a_part and set(map(term, wanted.attribute)).isdisjoint(term_set("made body")))
+
+
+def _is_typo(word: str, other: str) -> bool:
+    return len(word) > 3 and len(other) == len(word) + 1 and set(word) == set(other) and other[0] == word[0]
