@@ -54,13 +54,18 @@ def _reworded(words: str, correction: str, explanation: str) -> str:
     if right is None or not alike or (right.dimension == CODE and _shares_a_word(words, alike[0], correction)):
         return correction.lower() if words.islower() and correction.istitle() and correction.isalpha() else correction
     wrong = max(alike, key=lambda value: value.text in explanation)
-    start = wrong.figure_start if wrong.bound == "up to" and not right.bound else wrong.start
     figures = _FIGURE.findall(correction)
-    if wrong.unit == right.unit and right.dimension != CODE and wrong.shape == right.shape and not right.bound:
-        own = words[max(start, wrong.figure_start) : wrong.end]
-        if figures and len(figures) == len(_FIGURE.findall(own)) and wrong.unit.dimension == wrong.dimension:
-            correction = _FIGURE.sub(lambda _: figures.pop(0), own)  # "6.7-inch" keeps its spelling
-    return words[:start] + correction + words[wrong.end :]
+    is_like = (wrong.unit, wrong.shape) == (right.unit, right.shape) and wrong.unit.dimension == wrong.dimension != CODE
+    if (
+        is_like
+        and wrong.bound in ("", "up to")
+        and not right.bound
+        and len(_FIGURE.findall(wrong.text)) == len(figures) > 0
+    ):
+        correction = _FIGURE.sub(lambda _: figures.pop(0), wrong.text)  # "6.7-inch" keeps its spelling
+    elif wrong.bound == "up to" and not right.bound:
+        correction = f"up to {correction}"
+    return words[: wrong.start] + correction + words[wrong.end :]
 
 
 def _shares_a_word(words: str, value: Value, correction: str) -> bool:

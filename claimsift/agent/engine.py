@@ -60,7 +60,11 @@ class Engine:
 
     def run(self, rows: list[Row]) -> list[Report]:
         reports = _invoke(self.graph, rows) if rows else []
-        suggest(reports, lambda trials: _invoke(self._trial_graph, trials))
+        try:
+            suggest(reports, lambda trials: _invoke(self._trial_graph, trials))
+        except Exception as error:  # the verdicts stand without
+            for report in reports:
+                report.notes += [f"No suggestion could be made ({describe(error)})."] if report.refuted else []
         return reports
 
 
