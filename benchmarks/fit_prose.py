@@ -31,7 +31,8 @@ REGULARISATION = 0.1
 ROWS_AT_ONCE = 28
 SUPPORT_SIGNALS = """wide_support wide_neutral wide_contradiction close_support close_contradiction best_support
     most_contradiction missing_count best_passage_share missing_names missing_number bounds_kept bound_broken
-    row_disagrees row_unknown""".split()
+    row_disagrees row_unknown whole whole_wide_support whole_wide_neutral whole_wide_contradiction whole_raw_support
+    whole_raw_contradiction whole_missing_count whole_best_passage_share""".split()
 REFUTATION_SIGNALS = """wide_neutral wide_contradiction close_contradiction missing_share missing_names has_number
     negated bound_broken""".split()
 

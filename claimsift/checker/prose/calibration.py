@@ -9,7 +9,8 @@ from typing import Literal
 from pydantic import BaseModel
 
 _OFF_TOPIC = 2.2  # the logit of 0.9
-_MOST_MISSING = 0.7  # passages that lack more of a claim's words than this are about something else
+_MOST_MISSING = 0.7  # passages that lack more of a claim's words than this are about something else,
+_SURE = 0.9  # unless the model is this sure
 
 
 class Logistic(BaseModel):
@@ -35,8 +36,8 @@ class Calibration(BaseModel):
         support = self.supported(signals)
         # Missing words never refute: the model must see a contradiction, or arithmetic a broken bound on the topic.
         seen = max(signals["most_contradiction"], signals["bound_broken"] and signals["wide_neutral"] < _OFF_TOPIC)
-        is_unknown = signals["row_unknown"] or signals["missing_share"] > _MOST_MISSING
-        if is_unknown and not signals["row_disagrees"]:
+        is_elsewhere = signals["missing_share"] > _MOST_MISSING and seen < _SURE
+        if (signals["row_unknown"] or is_elsewhere) and not signals["row_disagrees"]:
             seen = 0.0
         contradiction = min(seen, self.refuted(signals)) * min(1, 2 * (1 - support))
         return round(support, 4), round(contradiction, 4)

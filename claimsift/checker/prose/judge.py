@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from claimsift.checker.prose.calibration import default_calibration
 from claimsift.checker.prose.readings import Inquiry, Reading, inquiries_for
+from claimsift.checker.prose.selection import Candidates
 from claimsift.checker.prose.signals import signals_of
 from claimsift.documents import Passage
 from claimsift.errors import ModelError, describe
@@ -41,8 +42,12 @@ class ProseJudge:
     def inquire(self, cases: Sequence[tuple[str, Sequence[Passage]]]) -> list[list[Inquiry]]:
         """Plan each case's readings and have the checker score them, in one call unless it fails."""
         reads_words = getattr(self._checker, "reads_words", None)
+        distinct = {id(passages): passages for _, passages in cases}  # claims often share one document
+        candidates = {key: Candidates(passages) for key, passages in distinct.items()}
         planned = [
-            inquiries_for(claim, passages, self._settings.passages, reads_words, closely=self._is_default)
+            inquiries_for(
+                claim, candidates[id(passages)], self._settings.passages, reads_words, closely=self._is_default
+            )
             for claim, passages in cases
         ]
         readings = [[reading for inquiry in inquiries for reading in inquiry.readings] for inquiries in planned]

@@ -1,11 +1,9 @@
 """What the checker is asked about one claim."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from claimsift.checker.prose.parts import parts_of, without_connective
 from claimsift.checker.prose.selection import Candidates
-from claimsift.documents import Passage
 from claimsift.language.sentences import split_sentences
 from claimsift.protocols import Score
 from claimsift.records import Stance
@@ -24,6 +22,7 @@ class Reading:
     claim: str
     text: str
     picks: list[int]  # the candidates that `text` was built round, best first
+    is_whole: bool = False  # no candidate was left out
     score: Score = field(default_factory=Score)
 
     @property
@@ -56,10 +55,9 @@ class Inquiry:
 
 
 def inquiries_for(
-    claim: str, passages: Sequence[Passage], most: int, reads_words: int | None, closely: bool
+    claim: str, candidates: Candidates, most: int, reads_words: int | None, closely: bool
 ) -> list[Inquiry]:
     """Plan the readings for a claim, with at most `most` passages picked for each. All its inquiries must hold."""
-    candidates = Candidates(passages)
     if not candidates.passages or not claim.strip():
         return []
     words = reads_words or min(most * _WORDS_A_PASSAGE, _MOST_WORDS)
@@ -76,7 +74,7 @@ def wide_reading(claim: str, candidates: Candidates, most: int, words: int) -> R
     """The whole claim against its best passages and their neighbours, or against everything if that fits."""
     picks = candidates.pick(candidates.weights(claim), most, words * 9 // 8)
     if sum(candidates.sizes) <= words:  # the same text for every claim, which a prefix cache rewards
-        return Reading(claim, candidates.text(range(len(candidates.passages))), picks)
+        return Reading(claim, candidates.text(range(len(candidates.passages))), picks, is_whole=True)
     return Reading(claim, candidates.text(candidates.with_neighbours(picks, words)), picks)
 
 

@@ -9,7 +9,10 @@ from claimsift.checker.prose.readings import Inquiry
 
 
 def signals_of(inquiry: Inquiry) -> dict[str, float]:
-    return _from_the_model(inquiry) | _from_the_words(inquiry)
+    """Each signal has a twin that is zero unless the model read all the passages, when it deserves more trust."""
+    signals = _from_the_model(inquiry) | _from_the_words(inquiry)
+    whole = float(inquiry.wide.is_whole)
+    return signals | {"whole": whole} | {f"whole_{name}": whole * value for name, value in signals.items()}
 
 
 def _from_the_model(inquiry: Inquiry) -> dict[str, float]:
@@ -17,6 +20,8 @@ def _from_the_model(inquiry: Inquiry) -> dict[str, float]:
     weakest_part = min(reading.score.support for reading in inquiry.close)
     close_contradiction = max(reading.score.contradiction or 0.0 for reading in inquiry.close)
     return {
+        "raw_support": support,
+        "raw_contradiction": contradiction,
         "wide_support": _logit(support),
         "wide_neutral": _logit(1 - support - contradiction),
         "wide_contradiction": _logit(contradiction),
