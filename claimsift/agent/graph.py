@@ -17,9 +17,12 @@ from claimsift.agent.tracing import UntracedBuilder
 
 def build_graph(nodes: Nodes) -> CompiledStateGraph[Any, Any, Any, Any]:
     graph = UntracedBuilder(State, input_schema=Request, output_schema=Result)
-    graph.add_sequence([nodes.decompose, nodes.write_queries, nodes.retrieve, nodes.judge])
-    graph.add_node(nodes.report)
+    for name in ("decompose", "write_queries", "retrieve", "judge", "report"):
+        graph.add_node(name, getattr(nodes, name))
     graph.add_edge(START, "decompose")
+    graph.add_edge("decompose", "write_queries")
+    graph.add_edge("write_queries", "retrieve")
+    graph.add_edge("retrieve", "judge")
     graph.add_conditional_edges("judge", nodes.after_judge, ["write_queries", "report"])
     graph.add_edge("report", END)
     return graph.compile()

@@ -1,7 +1,7 @@
 """The source policy: which claims stay off the web, and why."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from claimsift.documents import Passage
 from claimsift.indexing.passages import search_text
@@ -14,6 +14,9 @@ from claimsift.settings import Settings
 
 _FIRST_PERSON = re.compile(r"(?<![^\W_])(?:(?i:we|ours?|ourselves|my|myself)|us|me|I(?=['’][a-z]| [a-z]))(?![^\W_])")
 _COMPANY_VOICE = re.compile(r"\b(?:we|ours?|my)\b", re.IGNORECASE)
+_PERSON = re.compile(r"\W*(?:he|his|she|her)\b", re.IGNORECASE)
+_REFERS_BACK = re.compile(rf"{_PERSON.pattern}|\W*(?:its?|the|they|their|this|these|that|those|both)\b", re.IGNORECASE)
+_HEADING = re.compile(r"^(?:(#{1,6}) .*|.*:\**|\*\*.*\*\*|<h\d.*|[^\W\d][^.!?:\n]{0,60})[ \r]?$", re.MULTILINE)
 _POLICY_WORDS = term_set("policy terms conditions agreement handbook faq overview general introduction")
 # The likeness of a claim and a policy's passage that makes them one topic: alone, and with a heading's word shared.
 _ALIKE, _ALIKE_UNDER_HEADING = 0.5, 0.25
@@ -70,19 +73,35 @@ class Policy:
         private_sentences |= set(filter(self._is_private_text, sentences))
         written = {found for text in sentences if text not in private_sentences for found in terms(text)}
 
-        def depends(claim: Claim, sentence: str) -> bool:
+        def depends(claim: Claim, sentence: str, follows_private: bool) -> bool:
             own = set(terms(f"{claim.statement} {claim.subject or ''}"))
             names = set(terms(claim.subject or " ".join(_names_in(claim.statement))))
             if sentence in private_sentences:
                 return not names or not names <= set(terms(sentence)) or bool(names & private_terms - written)
+            if follows_private and _REFERS_BACK.match(sentence) and not names & set(terms(sentence)):
+                return not (names and _PERSON.match(sentence)) or bool(names & private_terms)
             if not names:
-                return bool(own & private_terms) or (row.question or "") in framing
+                is_next_item = follows_private and not (sentence[:1].isupper() and sentence.endswith((".", "!")))
+                return is_next_item or bool(own & private_terms) or (row.question or "") in framing
             return bool(own & private_terms - written)
 
-        return [
-            reason or ("it draws on text that stays local" if depends(claim, sentence) else None)
-            for claim, sentence, reason in zip(claims, sentences, reasons, strict=True)
-        ]
+        sections = list(self._private_sections(row.answer))
+        final: list[str | None] = []
+        for claim, sentence, reason in zip(claims, sentences, reasons, strict=True):
+            follows_private = bool(claim.span and final and final[-1])
+            is_in_section = claim.span and any(start <= claim.span[0] < end for start, end in sections)
+            is_dependent = reason is None and (is_in_section or depends(claim, sentence, follows_private))
+            final.append("it draws on text that stays local" if is_dependent else reason)
+        return final
+
+    def _private_sections(self, answer: str) -> Iterator[tuple[int, int]]:
+        """What stands under a heading such as "Our plans", up to the next heading of its rank or the list's end."""
+        for heading in _HEADING.finditer(answer):
+            is_ours = "first_person" not in self._widened and re.search(r"\b(?:our|my)\b", heading[0], re.IGNORECASE)
+            if is_ours or (self._terms and self.holds_private_term(heading[0])):
+                ending = rf"\n#{{1,{len(heading[1])}}} " if heading[1] else r"(?<=\S)[ \t]*\n\s*\n(?=[^\W\d])"
+                end = re.compile(ending).search(answer, heading.end() + 2)
+                yield heading.start(), end.start() if end else len(answer)
 
     def _is_private_text(self, text: str) -> bool:
         speaks_for_us = "first_person" not in self._widened and _COMPANY_VOICE.search(text) and _is_first_person(text)
