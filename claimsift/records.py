@@ -92,6 +92,7 @@ class Detail(BaseModel):
     attribute: str = ""  # what they describe: "RAM"
     owner: str = ""  # the wider phrase that they hang on: "main camera"
     negated: bool = False
+    incidental: bool = False  # a purpose, such as "for wireless use": a row can confirm it, but not rule it out
 
 
 class Finding(BaseModel):

@@ -45,7 +45,14 @@ class Judge:
             outcomes = [next(compared) for _ in case.details]
             case.finding = _fuse(outcomes)
             if case.finding is None and len(outcomes) == 1:
-                probing.append((case, probes_for(case.details[0], outcomes[0], case.passages, self._comparer.likeness)))
+                probing.append(
+                    (
+                        case,
+                        probes_for(
+                            case.claim.statement, case.details[0], outcomes[0], case.passages, self._comparer.likeness
+                        ),
+                    )
+                )
         self._probe([(case, probes) for case, probes in probing if probes])
         self._read([c for c in cases if c.finding is None and (_has_prose(c) or len(c.details) != 1)])
         for case in cases:
@@ -73,11 +80,11 @@ class Judge:
 
     def _read(self, cases: list[Case]) -> None:
         asked = [for_prose(case.claim.statement, case.details, case.passages) for case in cases]
-        readable = [(case, one) for case, one in zip(cases, asked, strict=True) if one is not None]
+        readable = [(case, (text, case.passages)) for case, text in zip(cases, asked, strict=True) if text is not None]
         for (case, _), finding in zip(readable, self._prose.judge([one for _, one in readable]), strict=True):
             case.usage.update(finding.usage)
             case.notes += finding.notes
-            case.finding = earned(finding, case.claim, case.details)
+            case.finding = earned(finding, case.claim, case.details, self._comparer.likeness)
 
 
 def _has_prose(case: Case) -> bool:

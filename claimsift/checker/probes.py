@@ -7,17 +7,18 @@ from dataclasses import dataclass
 from claimsift.checker.values.attributes import ALIKE, Wanted, fit, telling
 from claimsift.checker.values.entries import Entry, entry_of
 from claimsift.checker.values.likeness import Likeness
-from claimsift.checker.values.outcome import Outcome, stated
-from claimsift.checker.values.presence import own_words
+from claimsift.checker.values.outcome import Lead, Outcome, stated
+from claimsift.checker.values.presence import codes_of, own_words
 from claimsift.documents import Passage
-from claimsift.language.kinds import contrasts
+from claimsift.language.kinds import contrasts, rivals
 from claimsift.language.lexicon import usual_tag
-from claimsift.language.words import findable_terms, term, term_set
+from claimsift.language.words import term, term_set
 from claimsift.protocols import Score
 from claimsift.records import Detail, Evidence, Finding
 from claimsift.settings import Settings
 
-_SURE = 0.9  # the model is nearly always this sure, so that less counts as doubt
+# The model's scores that count as 0.5 against a claim. It is quicker to see a contradiction than to see support.
+_SURE, _SURE_OF_SUPPORT = 0.85, 0.7
 _RANKS = 12  # how far down the search's ranking a row may stand
 _KIND_LABELS = term_set("type kind material technology style")
 
@@ -39,7 +40,7 @@ def _word_row(passage: Passage) -> str:
     text = "; ".join(passage.text[:300].splitlines()).rstrip(".")
     heading, label = " ".join(passage.headings[-1:]), " ".join(filter(None, (passage.label, passage.column)))
     if not entry.is_row:
-        return f"{text}."
+        return f"{passage.subject or passage.title}: {text}.".removeprefix(": ")
     if entry.says_no:
         return f"It has no {label or heading}."
     if entry.says_yes:
@@ -56,45 +57,64 @@ def _question(words: str, detail: Detail) -> str:
     return f"It has {words} {attribute}".rstrip() + "."
 
 
-def probes_for(detail: Detail, outcome: Outcome, passages: Sequence[Passage], likeness: Likeness) -> list[Probe]:
+def probes_for(
+    statement: str, detail: Detail, outcome: Outcome, passages: Sequence[Passage], likeness: Likeness
+) -> list[Probe]:
     wanted = Wanted.of(detail)
-    if value := wanted.value:
-        before, after = detail.words[: value.start], detail.words[value.end :]
-        return [
-            Probe(lead.passage, _question(before + lead.value + after, detail), None if lead.agrees else lead.value)
-            for lead in outcome.leads
-        ]
+    if wanted.value:
+        return [_value_probe(statement, detail, wanted.value.text, lead) for lead in outcome.leads]
     question = _question(detail.words, detail)
     ranked = []
     for rank, passage in enumerate(passages):
         entry = entry_of(passage)
-        is_usual = any(own in passage.usual_terms for own in findable_terms(" ".join(own_words(wanted))))
-        if entry.is_row and (entry.words or entry.says_no or entry.says_yes) and (rank < _RANKS or is_usual):
-            worth, is_closed = _worth(wanted, passage, entry, is_usual, likeness)
-            is_closed = is_closed and not outcome.is_mentioned
+        usual = _usual_share(wanted, passage)
+        if entry.is_row and (entry.words or entry.says_no or entry.says_yes) and (rank < _RANKS or usual):
+            worth, is_closed = _worth(wanted, passage, entry, usual, likeness)
+            is_closed = is_closed and not outcome.is_mentioned and not detail.incidental
             ranked.append((worth - 0.04 * min(rank, _RANKS), Probe(passage, question, is_closed=is_closed)))
-    best = [probe for worth, probe in sorted(ranked, key=lambda pair: -pair[0])[:1] if worth > 0.1]
+    least = 0.6 if detail.negated else 0.1
+    best = [probe for worth, probe in sorted(ranked, key=lambda pair: -pair[0])[:1] if worth > least]
     return [Probe(lead.passage, question) for lead in outcome.leads] or best
 
 
-def _worth(wanted: Wanted, passage: Passage, entry: Entry, is_usual: bool, likeness: Likeness) -> tuple[float, bool]:
+def _value_probe(statement: str, detail: Detail, claimed: str, lead: Lead) -> Probe:
+    """The claim with the source's value in it. If that follows, the two are about the same attribute."""
+    question = _question(detail.words, detail) if entry_of(lead.passage).is_row else statement
+    return Probe(lead.passage, question.replace(claimed, lead.value, 1), None if lead.agrees else lead.value)
+
+
+def _usual_share(wanted: Wanted, passage: Passage) -> float:
+    """The share of other sheets on which this row holds the detail's words."""
+    words = [term(word) for word in own_words(wanted) if word.isalpha()]
+    return min((passage.usual_terms.get(word, 0) for word in words), default=0)
+
+
+def _worth(wanted: Wanted, passage: Passage, entry: Entry, usual: float, likeness: Likeness) -> tuple[float, bool]:
     """How likely a row is to settle a detail, and whether it may settle it against the claim."""
     row_fit, words = fit(wanted, entry, None, likeness), own_words(wanted) or wanted.words
     titles = entry.label if entry.has_label else entry.heading
-    held = (*entry.words[:40], *titles)
-    likenesses = [likeness.best(word, held) for word in words] or [0.0]
+    likenesses = [likeness.best(word, (*entry.words[:40], *titles)) for word in words if word.isalpha()] or [0.0]
     alike = sum(likenesses) / len(likenesses)
-    gives_kind = bool(entry.label) and term(entry.label[-1]) in _KIND_LABELS
-    worth = row_fit.score + 1.2 * alike + 0.5 * is_usual + 0.3 * (gives_kind and row_fit.named >= ALIKE)
     if entry.says_no:
-        return worth, all(likeness.best(word, wanted.said) >= ALIKE for word in telling(titles) or titles)
-    noun = (telling(wanted.attribute) or wanted.words or ("",))[-1]
-    is_single = not re.search(r"[^su]s$", " ".join(titles)) and bool(titles)
-    is_titled = is_single and (likeness.best(noun, entry.label) >= 0.8 or gives_kind and row_fit.named >= 0.8)
-    has_same_noun = likeness.holds(noun, entry.words) and len(wanted.said) > 1  # "LED flash" for "xenon flash"
-    is_known_there = is_usual and is_single and row_fit.anchored >= ALIKE
-    is_other_thing = row_fit.is_contrary and not contrasts(wanted.words, entry.words)
-    return worth, (is_titled or has_same_noun or is_known_there) and not is_other_thing
+        is_named = all(likeness.best(word, wanted.said) >= ALIKE for word in telling(titles) or titles)
+        return row_fit.score + 1.2 * alike + 0.5 * bool(usual), is_named
+    nouns = (*(telling(wanted.attribute) or wanted.words)[-1:], *(() if wanted.attribute else wanted.owner[-1:]))
+    is_single = bool(titles) and not re.search(r"[^su]s$", titles[-1])
+    gives_kind = bool(entry.label) and term(entry.label[-1]) in _KIND_LABELS
+    signs = [
+        is_single and any(likeness.best(noun, entry.label) >= 0.8 for noun in nouns),
+        is_single and gives_kind and row_fit.named >= 0.8,
+        len(wanted.said) > 1 and any(likeness.holds(noun, entry.words[:20]) for noun in nouns),  # "LED flash"
+        is_single and bool(usual) and (row_fit.anchored >= ALIKE or _is_of_another_kind(wanted, passage, usual)),
+        any(rivals(word) & entry.terms for word in words) and len(entry.words) < 5,
+    ]
+    worth = row_fit.score + 1.2 * alike + 0.8 * bool(usual) + 0.3 * min(sum(signs), 2)
+    return worth, any(signs) and not (row_fit.is_contrary and not contrasts(wanted.words, entry.words))
+
+
+def _is_of_another_kind(wanted: Wanted, passage: Passage, usual: float) -> bool:
+    """Whether a row that often names the claimed maker or family names a different one here."""
+    return usual >= 0.1 and bool(codes_of(wanted)) and len(passage.text.split()) <= 6
 
 
 def weigh(probes: Sequence[Probe], scores: Sequence[Score], detail: Detail, settings: Settings) -> Finding | None:
@@ -105,7 +125,8 @@ def weigh(probes: Sequence[Probe], scores: Sequence[Score], detail: Detail, sett
         present = 0.0 if probe.correction else score.support
         absent = score.support if probe.correction else (score.contradiction or 0) * probe.is_closed
         support, against = (absent, present) if detail.negated else (present, absent)
-        findings.append(_finding(probe, detail, support, max(0.0, 1 - (1 - against) / (2 * (1 - _SURE))), settings))
+        doubt = (1 - against) / (2 * (1 - (_SURE_OF_SUPPORT if probe.correction else _SURE)))
+        findings.append(_finding(probe, detail, support, max(0.0, 1 - doubt), settings))
     decided = [finding for finding in findings if finding]
     return next((finding for finding in decided if finding.verdict == "supported"), decided[0] if decided else None)
 

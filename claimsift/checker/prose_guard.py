@@ -1,64 +1,95 @@
 """What code knows better than the model that reads prose: whether values agree, and what a passage is about."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from claimsift.checker.values.attributes import VAGUE, Wanted
 from claimsift.checker.values.entries import entry_of
+from claimsift.checker.values.likeness import Likeness
 from claimsift.checker.values.outcome import undecided
+from claimsift.checker.values.presence import codes_of, own_words
 from claimsift.checker.values.relation import Relation, relate
 from claimsift.documents import Passage
-from claimsift.language.names import name_words
-from claimsift.language.values import COUNT, DATE, Value
-from claimsift.language.words import findable_terms, terms
+from claimsift.language.kinds import kind_words, rivals
+from claimsift.language.values import COUNT, DATE, Value, find_values
+from claimsift.language.words import content_words, findable_terms, term, terms
 from claimsift.records import Claim, Detail, Finding
 
 _ON_TOPIC = 0.6  # the share of a claim's other words that a refuting passage must hold
 
 
-def for_prose(
-    statement: str, details: Sequence[Detail], passages: Sequence[Passage]
-) -> tuple[str, Sequence[Passage]] | None:
+def for_prose(statement: str, details: Sequence[Detail], passages: Sequence[Passage]) -> str | None:
     """The claim with its values as the source writes them, since the model cannot convert. None if one is not there."""
-    for wanted in map(Wanted.of, details):
-        if wanted.value is None or wanted.detail.negated:
-            continue
-        same = next(_agreeing(wanted.value, passages), None)
-        if same and wanted.value.dimension not in (COUNT, DATE) and wanted.value.shape == same.shape:
-            statement = statement.replace(wanted.value.text, same.text, 1)
-        elif not same and wanted.value.dimension != COUNT and not _may_differ(wanted.value, passages):
+    for claimed in _values(details):
+        same = next((v for v in _comparable(claimed, passages) if relate(claimed, v) is Relation.SAME), None)
+        if (
+            same
+            and claimed.dimension not in (COUNT, DATE)
+            and (claimed.shape, claimed.bound) == (same.shape, same.bound)
+        ):
+            statement = statement.replace(claimed.text, same.text, 1)
+        elif not same and claimed.dimension != COUNT and not any(_comparable(claimed, passages)):
             return None
-    return statement, passages
+    return statement
 
 
-def _agreeing(claimed: Value, passages: Sequence[Passage]):  # type: ignore[no-untyped-def]
-    for passage in passages:
-        for reading in entry_of(passage).readings:
-            if reading.value.dimension == claimed.dimension and relate(claimed, reading.value) is Relation.SAME:
-                yield reading.value
+def _values(details: Sequence[Detail]) -> list[Value]:
+    return [wanted.value for wanted in map(Wanted.of, details) if wanted.value and not wanted.detail.negated]
 
 
-def _may_differ(claimed: Value, passages: Sequence[Passage]) -> bool:
-    return any(r.value.dimension in (claimed.dimension, COUNT) for p in passages[:10] for r in entry_of(p).readings)
+def _comparable(claimed: Value, passages: Sequence[Passage]) -> Iterator[Value]:
+    values = (reading.value for passage in passages for reading in entry_of(passage).readings)
+    return (value for value in values if value.dimension == claimed.dimension)
 
 
-def earned(finding: Finding, claim: Claim, details: Sequence[Detail]) -> Finding:
-    """Withdraw support that the quoted values do not bear out, and a refutation from a passage on something else."""
-    quoted = [Passage(text=evidence.quote, label=evidence.location) for evidence in finding.evidence]
-    if finding.verdict == "supported":
-        for value in (wanted.value for wanted in map(Wanted.of, details) if not wanted.detail.negated):
-            rivals = [
-                r.value for p in quoted for r in entry_of(p).readings if value and r.value.dimension == value.dimension
-            ]
-            if value and rivals and all(relate(value, rival) is Relation.DIFFERENT for rival in rivals):
-                return _withdrawn(finding, f"The closest passages do not give {value.text}.")
-    if finding.verdict == "refuted" and quoted:
-        own = {term for detail in details for term in terms(detail.words)} if len(details) == 1 else set()
-        topic = set(terms(claim.statement)) - set(terms(" ".join(name_words(claim.subject or "")))) - VAGUE
-        held = findable_terms(f"{quoted[0].label} {quoted[0].text}")
-        topic = {term for term in topic - own if term.isalpha()} or topic
-        if len(topic & held) < _ON_TOPIC * len(topic):
-            return _withdrawn(finding, "The closest passages are about something else.")
+def earned(finding: Finding, claim: Claim, details: Sequence[Detail], likeness: Likeness) -> Finding:
+    """Withdraw support that the quotes do not bear out, and a refutation from a passage on something else."""
+    quoted = [Passage(text=f"{evidence.location}: {evidence.quote}") for evidence in finding.evidence]
+    if finding.verdict == "supported" and (missing := _unconfirmed(details, quoted, likeness)):
+        return _withdrawn(finding, f"The closest passages do not say {missing}.")
+    if finding.verdict == "refuted" and quoted and not _is_on_topic(claim, details, quoted[0]):
+        return _withdrawn(finding, "The closest passages are about something else.")
     return finding
+
+
+def _unconfirmed(details: Sequence[Detail], quoted: list[Passage], likeness: Likeness) -> str | None:
+    """A value, code or kind of the claim that the quotes lack. The model often overlooks these."""
+    for claimed in _values(details):
+        relations = {relate(claimed, value) for value in _comparable(claimed, quoted)}
+        if Relation.SAME not in relations and (Relation.DIFFERENT in relations or claimed.dimension != COUNT):
+            if not (claimed.dimension == DATE and Relation.UNSURE in relations or _is_in_span(claimed, quoted)):
+                return claimed.text
+    text = " ".join(passage.text for passage in quoted)
+    held, codes = set(map(term, kind_words(text))), [value.code for value in find_values(text) if value.code]
+    for wanted in map(Wanted.of, details):
+        if wanted.value or wanted.detail.negated:
+            continue
+        if any(rivals(word) & held and term(word) not in held for word in kind_words(wanted.detail.words)):
+            return wanted.detail.words
+        if any(not any(map(code.is_same, codes)) and code.version not in text.lower() for code in codes_of(wanted)):
+            return wanted.detail.words
+        words = tuple(content_words(text))
+        is_name = wanted.detail.words[:1].isupper() and own_words(wanted)
+        if is_name and not any(likeness.best(word, words) >= 0.6 for word in own_words(wanted)):
+            return wanted.detail.words
+    return None
+
+
+def _is_in_span(claimed: Value, quoted: list[Passage]) -> bool:
+    """Whether a year lies between two that a passage gives, as in "from 1992 to 2003"."""
+    spans = ([value.amounts[0] for value in _comparable(claimed, [passage])] for passage in quoted)
+    return claimed.dimension == DATE and any(
+        len(years) == 2 and years[0] < claimed.amounts[0] < years[1] for years in spans
+    )
+
+
+def _is_on_topic(claim: Claim, details: Sequence[Detail], passage: Passage) -> bool:
+    own = set(terms(details[0].words)) if len(details) == 1 else set()
+    everything = {word for word in terms(claim.statement) if word.isalpha()} - set(terms(claim.subject or ""))
+    topic = everything - own - VAGUE or everything - own or everything
+    held = findable_terms(passage.text)
+    if any(word in ("not", "no", "never") for word in claim.statement.split()) and own <= held:
+        return True
+    return len(topic & held) >= _ON_TOPIC * len(topic)
 
 
 def _withdrawn(finding: Finding, explanation: str) -> Finding:

@@ -1,8 +1,9 @@
 """Words that exclude each other in any field: colours, materials, positions and opposites."""
 
+import re
 from collections.abc import Iterable
 
-from claimsift.language.words import term, term_set
+from claimsift.language.words import atoms, term, term_set
 
 COLOURS = term_set(
     "black white gray silver gold red blue green yellow orange purple violet pink brown beige bronze navy teal"
@@ -15,7 +16,7 @@ _KINDS = (
     COLOURS,
     MATERIALS,
     term_set("front rear side top bottom under"),
-    term_set("nano micro mini full"),
+    term_set("nano micro mini full typea typeb typec"),
     term_set("mono stereo"),
     term_set("monday tuesday wednesday thursday friday saturday sunday"),
     term_set("indoor outdoor"),
@@ -42,6 +43,13 @@ _OPPOSITES = [
 
 # Qualifiers that set a thing apart from the ordinary one: "shipping weight" is not "weight".
 EXCEPTIONS = term_set("secondary external package packaged packaging shipping boxed reverse spare virtual gross")
+
+
+def kind_words(text: str) -> list[str]:
+    """A text's words, with a lettered type as one word: "Type C" and "USB-C" both have "typec"."""
+    return atoms(
+        re.sub(r"\b[Tt]ype[- ]([A-C])\b|(?<=[A-Z]{2})-([A-C])\b", lambda m: f" type{m[1] or m[2]}".lower(), text)
+    )
 
 
 def rivals(word: str) -> frozenset[str]:

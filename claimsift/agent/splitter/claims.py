@@ -122,7 +122,9 @@ class _Writer:
     def _detail(self, phrase: Phrase, tokens: list[Token], nouns: list[Token]) -> Detail:
         """The attribute is the nearest words that say what the detail describes; the rest make up the owner."""
         verbs = _content(token for token in phrase.lead if token not in tokens)
-        levels = [_content(nouns), verbs]
+        is_category = self._clause.classifies(phrase) and not self._referent.part  # "is a 6-inch phone"
+        is_category = is_category and not self._referent.is_person and len(_content(nouns).split()) <= 2
+        levels = ["" if is_category and not is_bare_count(tokens[0]) else _content(nouns), verbs]
         negated, child = phrase.denies(), phrase
         while parent := child.parent:
             is_part = child.first_word in ("of", "including", "like", "for")
@@ -139,7 +141,8 @@ class _Writer:
         is_predicate = is_predicate and phrase.first_word in words.BE | {""}
         attribute = next(filter(None, [*levels[:2], self._referent.part if is_predicate else ""]), "")
         owner = " ".join(dict.fromkeys(level for level in levels if level and level != attribute))
-        return Detail(words=spell(tokens), attribute=attribute, owner=owner, negated=negated)
+        incidental = phrase.first_word in ("for", "to") and phrase.is_plain and phrase.parent is not None
+        return Detail(words=spell(tokens), attribute=attribute, owner=owner, negated=negated, incidental=incidental)
 
     def _claim(self, text: str, tokens: list[Token], detail: Detail | None) -> Claim:
         span = (min(token.start for token in tokens), max(token.end for token in tokens))

@@ -70,7 +70,11 @@ def _usual(token: Token, is_first: bool) -> Tag:
         return (
             Tag.PARTICIPLE if word.startswith("co-") and word.endswith("ed") else Tag.NOUN if is_noun else Tag.ADJECTIVE
         )
-    if usual in ("VBN", "VBD", "VBG") or (not usual and word.endswith(("ed", "ing"))):
+    if (
+        usual in ("VBN", "VBD", "VBG")
+        or (word in words.HAVING and word.endswith("ing"))
+        or (not usual and word.endswith(("ed", "ing")))
+    ):
         return Tag.PARTICIPLE
     if usual.startswith("JJ") or (not usual and word.endswith(("able", "ible", "less", "ive", "ic", "al"))):
         return Tag.ADJECTIVE

@@ -55,7 +55,7 @@ OTHER_VERBS = _words(
     "measures costs runs weighs lasts holds works records prints charges ships sleeps seats stands starts plays covers "
     "accepts handles takes looks needs lacks refreshes peaks retails spans reaches ranges captures shoots cost weigh"
 )
-LACKING = _words("lack lacks lacking lacked without omits nor")
+LACKING = _words("lack lacks lacking lacked without omits excludes nor")
 FILLER_ADVERBS = _words(
     "also additionally moreover furthermore notably overall finally lastly however then now currently still even just "
     "yes well today too very quite really simply respectively indeed later subsequently meanwhile here actually right"

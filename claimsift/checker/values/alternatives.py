@@ -9,11 +9,12 @@ from claimsift.checker.values.outcome import refuted, stated
 from claimsift.checker.values.presence import FILLERS
 from claimsift.documents import Passage
 from claimsift.language.codes import Code
-from claimsift.language.kinds import COLOURS, MATERIALS, rivals
+from claimsift.language.kinds import COLOURS, MATERIALS, kind_words, rivals
 from claimsift.language.values import find_values
-from claimsift.language.words import atoms, term, term_set
+from claimsift.language.words import term, term_set
 from claimsift.records import Finding
 
+_MARGIN = 0.7  # an equal code stands unless another fits the attribute better by this much
 _IMPLIED = ((COLOURS, term_set("color finish")), (MATERIALS, term_set("material build construction")))
 
 
@@ -27,6 +28,8 @@ def other_code(wanted: Wanted, passages: Sequence[Passage], likeness: Likeness) 
         family = [(passage, text, other) for passage, text, other in found if code.shares_family(other)]
         fits = {id(passage): fit(wanted, entry_of(passage), None, likeness) for passage, _, _ in family}
         family = [member for member in family if not fits[id(member[0])].is_contrary]
+        top = max((fits[id(passage)].score for passage, _, _ in family), default=0)
+        family = [member for member in family if fits[id(member[0])].score >= top - _MARGIN]
         if not family or any(code.is_same(other) or other.is_same(code) for _, _, other in family):
             continue
         passage, text, other = max(
@@ -47,12 +50,14 @@ def _named_by_attribute(code: Code, wanted: Wanted) -> Code:
 def other_kind(wanted: Wanted, passages: Sequence[Passage], likeness: Likeness) -> Finding | None:
     """A row that gives this attribute another kind: aluminium for steel, or only other colours."""
     rows = [(p, entry) for p in passages if (entry := entry_of(p)).is_row and not entry.says_no]
-    phrase = atoms(wanted.detail.words)
+    phrase = kind_words(wanted.detail.words)
     for word in filter(rivals, phrase):
         is_elsewhere = any(likeness.holds(word, entry.words) for _, entry in rows)
-        rest = tuple(other for other in wanted.words if other != word and term(other) not in FILLERS)
+        rest = tuple(
+            other for other in phrase if other != word and other in wanted.words and term(other) not in FILLERS
+        )
         for passage, entry in rows:
-            held = atoms(passage.text)
+            held = kind_words(passage.text)
             theirs = list(dict.fromkeys(other for other in held if term(other) in rivals(word)))
             if not theirs or any(term(word) == term(other) or _is_typo(word, other) for other in held):
                 continue

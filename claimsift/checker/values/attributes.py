@@ -16,11 +16,12 @@ VAGUE = term_set(
     """run operate work come take hold store give get make reach go stand measure rate rated feature use provide offer
     start list built reaching save deliver result type size value amount number time mode level unit total main need
     maximum typical nominal approx capacity general spec specification technical detail data other misc info product
-    support technology option available include equipped connect connectivity port single dual triple quad standard
+    support technology option available equipped connect connectivity port single dual triple quad standard
     handle accept allow ship carry depend model actual original peak top out"""
 )
 _ZONES = {"near": 1.0, "label": 1.0, "heading": 0.9, "line": 0.7, "outer": 0.6}
 _OWNER, _VAGUE = 0.5, 0.45  # what such a word counts for, beside a word of the attribute
+_MOST_FOR_OWNER = 1.6
 ALIKE = 0.55
 
 
@@ -51,7 +52,7 @@ class Wanted:
     @cached_property
     def naming(self) -> Words:
         """The words that name its attribute: its own, or else the nearest of its owner's."""
-        return telling(self.attribute) or (telling(self.owner)[:2] if self.value else ())
+        return telling(self.attribute) or ((telling(self.owner)[:2] or self.attribute) if self.value else ())
 
     @cached_property
     def said(self) -> Words:
@@ -65,6 +66,7 @@ class Fit:
     covered: float  # the same for the word that is least surely there
     anchored: float  # how surely any word of the attribute or its owner is there
     unexplained: int  # the words of the label, and beside the value, that the claim lacks
+    is_ownerless: bool  # the claim says whose attribute it is, and the passage has no word of that
     is_contrary: bool  # "front" against "rear", or "spare" on one side alone
 
 
@@ -83,10 +85,9 @@ def fit(wanted: Wanted, entry: Entry, reading: Reading | None, likeness: Likenes
         return max(like for like, _ in found), max(like**2 * weight for like, weight in found)
 
     present = {word: presence(word) for word in (*wanted.attribute, *wanted.owner)}
-    score = sum(
-        weighted * (_VAGUE if term(word) in VAGUE else 1) * (1 if word in wanted.attribute else _OWNER)
-        for word, (_, weighted) in present.items()
-    )
+    worth = {word: weighted * (_VAGUE if term(word) in VAGUE else 1) for word, (_, weighted) in present.items()}
+    score = sum(worth[word] for word in set(wanted.attribute))
+    score += _OWNER * min(sum(worth[word] for word in set(wanted.owner)), _MOST_FOR_OWNER)
     title = (*own, *(() if entry.has_label else (*entry.heading, *entry.lead)))
     unexplained = sum(likeness.best(w, wanted.said) < ALIKE and term(w) not in generic for w in telling(title))
     theirs, ours = (set(map(term, words)) for words in ((*title, *entry.heading), wanted.said))
@@ -95,4 +96,7 @@ def fit(wanted: Wanted, entry: Entry, reading: Reading | None, likeness: Likenes
     sureness = [present[word][0] for word in wanted.naming] or [0.0]
     anchored = max((present[word][0] for word in telling(tuple(present))), default=0.0)
     penalty = 0.12 * min(unexplained, 3) + (0.8 if is_contrary else 0)
-    return Fit(round(score - penalty, 3), max(sureness), min(sureness), anchored, unexplained, is_contrary)
+    owner = telling(wanted.owner)
+    is_ownerless = bool(owner) and all(present[word][0] < ALIKE for word in owner)
+    score = round(score - penalty, 3)
+    return Fit(score, max(sureness), min(sureness), anchored, unexplained, is_ownerless, is_contrary)

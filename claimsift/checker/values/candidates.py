@@ -52,6 +52,8 @@ def find_candidates(
 
 def _with_unit(value: Value, claimed: Value) -> Value | None:
     """A source's value in the claim's unit, where one of the two states none."""
+    if claimed.dimension == COUNT and value.dimension == CODE and value.text.isdigit() and int(value.text) > 99:
+        return replace(value, dimension=COUNT, amounts=(float(value.text),), steps=(1,))
     if claimed.dimension == COUNT:
         is_grid = claimed.shape == value.shape == "size"
         amounts = tuple(amount / value.unit.scale for amount in value.amounts)

@@ -31,8 +31,8 @@ class Comparer:
     def _across_sources(self, wanted: Wanted, passages: Sequence[Passage]) -> Outcome:
         outcome = self._compare(wanted, passages)
         finding = outcome.finding
-        if finding is None or finding.verdict is None:
-            return outcome
+        if finding is None or (finding.verdict == "refuted" and wanted.detail.incidental):
+            return Outcome() if finding else outcome
         others = [passage for passage in passages if passage.source != finding.evidence[0].source]
         second = self._compare(wanted, others).finding if others else None
         if second and second.verdict != finding.verdict and "kind_differs" not in (second.reason, finding.reason):
@@ -58,15 +58,16 @@ class Comparer:
         is_held = bool(holding) and not holding[0].fit.is_contrary
         if absent and not (is_held and holding[0].entry.is_row and holding[0].fit.score >= absent.fit.score - _MARGIN):
             return Outcome(_absence(wanted, absent))
+        is_doubtful = not is_held or (holding[0].fit.covered < ALIKE <= holding[0].fit.named)
+        if is_doubtful and not wanted.detail.negated and (finding := other_code(wanted, passages, self.likeness)):
+            return Outcome(finding)
         if is_held and (outcome := self._held(wanted, holding, passages)).finding:
             return outcome
-        leads = [Lead(match.passage, wanted.detail.words, agrees=True) for match in holding[:1] if match.entry.is_row]
-        if not wanted.detail.negated:
-            finding = other_code(wanted, passages, self.likeness) or other_kind(wanted, passages, self.likeness)
-            if finding:
-                return Outcome(finding)
+        if not wanted.detail.negated and (finding := other_kind(wanted, passages, self.likeness)):
+            return Outcome(finding)
         if not is_held and (absent := marked_absent(wanted, passages, self.likeness, by_attribute=True)):
             return Outcome(_absence(wanted, absent))
+        leads = [Lead(match.passage, wanted.detail.words, agrees=True) for match in holding[:1] if match.entry.is_row]
         return Outcome(leads=leads, is_mentioned=is_held)
 
     def _held(self, wanted: Wanted, holding: list[Match], passages: Sequence[Passage]) -> Outcome:

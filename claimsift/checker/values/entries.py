@@ -69,14 +69,15 @@ def _entry(text: str, label: str, headings: tuple[str, ...], column: str, is_row
     says_no = is_row and (denies_label or bool(_NO.fullmatch(text)))
     values = [] if says_no else [_labelled(value, name, text) for value in find_values(text, unit)]
     readings = [_reading(text, values, position) for position in range(len(values))]
-    says_yes = is_row and bool(_YES.match(text))
+    says_yes = is_row and bool(_YES.match(text)) and "." not in text[:10]
+    heading = tuple(content_words(" ".join(headings[-1:])))
     if is_row and text and not says_no:  # "Dual: 48 MP + 2 MP", "3.5 mm jack: Yes"
         in_label = [v for v in find_values(name) if v.dimension != CODE and (says_yes or v.text.isalpha())]
-        readings += [Reading(value, (), tuple(content_words(text))) for value in in_label]
+        readings += [Reading(value, () if len(name.split()) > 1 else heading, ()) for value in in_label]
     opening = _SEPARATOR.split(text[: values[0].start if values else 60])[0]
     return Entry(
         label=tuple(content_words(f"{name} {column}")),
-        heading=tuple(content_words(" ".join(headings[-1:]))),
+        heading=heading,
         outer=tuple(content_words(" ".join(headings[-3:-1]))),
         lead=tuple(content_words(opening)[:3]) if is_row and (values or "," in text[:60]) else (),
         words=tuple(content_words(text)),

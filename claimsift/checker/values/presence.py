@@ -58,6 +58,8 @@ def rows_holding(wanted: Wanted, passages: Sequence[Passage], likeness: Likeness
 def _missing(needed: Words, phrase: Words, entry: Entry, likeness: Likeness) -> list[str]:
     held = (*entry.words, *entry.label, *(entry.heading if entry.is_row else ()))
     missing = [word for word in needed if term(word) not in entry.terms and not likeness.holds(word, held)]
+    if entry.has_label and needed and not any(likeness.holds(word, (*entry.words, *entry.label)) for word in phrase):
+        missing = missing or list(needed) * (len(needed) < len(phrase))  # a heading "Memory" is no memory card
     if missing and len(needed) > 2 and "".join(word[0] for word in needed) in held:
         return []  # the row has its initials
     for first, second in pairwise(phrase) if missing else []:
@@ -80,7 +82,7 @@ def _holds_code(code: Code, passage: Passage, entry: Entry) -> bool:
     found += [value.code for value in find_values(passage.label) if value.code]
     if not code.prefix:  # a later member of a list has lost its name: "GSM 850 / 900"
         found += [Code((), "", reading.value.text) for reading in entry.readings if not reading.value.code]
-    if any(code.is_same(other) for other in found):
+    if any(code.is_same(other) and code.prefix in ("", other.prefix, *other.names) for other in found):
         return True
     pieces = content_words(code.version)  # "802.11b" in "802.11 b/g/n"
     return len(pieces) > 1 and len(pieces[0]) > 3 and all(term(piece) in entry.terms for piece in pieces)
@@ -96,7 +98,7 @@ def marked_absent(wanted: Wanted, passages: Sequence[Passage], likeness: Likenes
             continue
         name = entry.label if entry.has_label else entry.heading
         needed = [word for word in name if term(word) not in FILLERS and not word[0].isdigit() and word != "mm"]
-        is_named = bool(name) and all(likeness.best(word, said) >= 0.8 for word in needed or name[:1])
+        is_named = (all if needed else any)(likeness.best(word, said) >= 0.8 for word in needed or name)
         is_usual = not wanted.value and _is_usual(wanted, passage)
         if (is_named or is_usual) and not (row_fit := fit(wanted, entry, None, likeness)).is_contrary:
             found.append(Match(passage, entry, row_fit))

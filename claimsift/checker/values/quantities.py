@@ -10,8 +10,8 @@ from claimsift.checker.values.outcome import Lead, Outcome, refuted, supported
 from claimsift.checker.values.relation import Relation
 from claimsift.documents import Passage
 from claimsift.language.kinds import EXCEPTIONS
-from claimsift.language.units import names_its_attribute
-from claimsift.language.values import COUNT, Value
+from claimsift.language.units import is_money, names_its_attribute
+from claimsift.language.values import COUNT, DATE, Value
 from claimsift.language.words import term
 from claimsift.records import Evidence, Finding
 
@@ -20,12 +20,14 @@ _TIE = 0.1
 
 
 def compare_quantity(wanted: Wanted, claimed: Value, passages: Sequence[Passage], likeness: Likeness) -> Outcome:
-    found = find_candidates(wanted, claimed, passages, likeness)
+    found = list(find_candidates(wanted, claimed, passages, likeness))
     candidates = [c for c in found if claimed.dimension != COUNT or _counts_the_same(c, wanted, likeness)]
     candidates.sort(key=lambda candidate: (-candidate.fit.score, not candidate.entry.is_row))
     usable = [candidate for candidate in candidates if not candidate.fit.is_contrary]
+    equal = [c for c in found if c.relation is Relation.SAME and not c.fit.is_contrary]
     if not usable:
-        return Outcome(leads=[_lead(c) for c in candidates if c.relation is Relation.SAME and c.fit.named >= ALIKE][:1])
+        hints = [c for c in found if c.relation is Relation.SAME and (c.fit.named >= ALIKE or len(c.entry.words) < 3)]
+        return Outcome(leads=[_lead(candidate) for candidate in hints[:1]])
     close = [candidate for candidate in usable if candidate.fit.score >= usable[0].fit.score - _MARGIN]
     same = next((c for c in close if c.relation is Relation.SAME and _holds_throughout(c, close, claimed)), None)
     if same and _supports(same, usable, wanted):
@@ -33,16 +35,33 @@ def compare_quantity(wanted: Wanted, claimed: Value, passages: Sequence[Passage]
     if same or any(candidate.relation is Relation.UNSURE for candidate in close):
         return Outcome(leads=[_lead(same)] if same else [])
     differing = [candidate for candidate in close if candidate.relation is Relation.DIFFERENT]
-    if _adds_up(claimed, differing):
-        return Outcome(
-            supported(differing[0].passage, "value_matches", f"The source's parts add up to {claimed.text}.")
-        )
+    if not differing:
+        return Outcome()
     best = _most_comparable(differing, claimed)
-    agreeing = [c for c in usable if c.relation is Relation.SAME and c.fit.score >= best.fit.score - 1.5 * _MARGIN]
-    agreeing = [c for c in agreeing if c.fit.anchored >= ALIKE and c.passage is not best.passage]
-    if not agreeing and _refutes(best, differing, wanted):
+    if _adds_up(claimed, [candidate for candidate in found if candidate.passage is best.passage]):
+        return Outcome(supported(best.passage, "value_matches", f"The source's parts add up to {claimed.text}."))
+    agreeing = [candidate for candidate in equal if _casts_doubt(candidate, best)]
+    if not agreeing and _refutes(best, differing, wanted) and _is_same_scale(best, claimed):
         return Outcome(_refutation(best, differing, claimed))
-    return Outcome(leads=[_lead(c) for c in (*agreeing[:1], best) if c.fit.anchored >= ALIKE / 2])
+    is_likely = best.fit.anchored >= ALIKE / 2 and _is_same_scale(best, claimed) and not agreeing and wanted.naming
+    return Outcome(leads=[_lead(candidate) for candidate in (agreeing[:1] or [best] * bool(is_likely))])
+
+
+def _casts_doubt(equal: Candidate, best: Candidate) -> bool:
+    """Whether an equal value elsewhere may after all be the one that the claim means."""
+    if equal.value.dimension == COUNT:
+        return equal.fit.anchored >= ALIKE and (equal.passage is best.passage or equal.fit.covered >= best.fit.covered)
+    if equal.entry.is_row and not best.entry.is_row:
+        return True
+    is_close = equal.fit.score >= best.fit.score - 1.5 * _MARGIN and equal.fit.anchored >= ALIKE
+    return is_close and equal.passage is not best.passage
+
+
+def _is_same_scale(best: Candidate, claimed: Value) -> bool:
+    """Values that are orders of magnitude apart measure different things, unless the label leaves no doubt."""
+    low, high = sorted(abs(value.amounts[0]) for value in (best.value, claimed))
+    is_named = best.fit.covered >= 0.9 and not best.fit.unexplained and claimed.dimension != COUNT
+    return high <= 60 * low or not low or is_named or claimed.dimension == DATE
 
 
 def _lead(candidate: Candidate) -> Lead:
@@ -51,13 +70,17 @@ def _lead(candidate: Candidate) -> Lead:
 
 def _counts_the_same(candidate: Candidate, wanted: Wanted, likeness: Likeness) -> bool:
     """A bare number is comparable only if it counts the same things."""
+    entry, near = candidate.entry, candidate.reading.near
     if candidate.value.shape == "size":
         return True
-    entry, reading = candidate.entry, candidate.reading
-    is_bare = not telling(reading.near) and len(entry.readings) < 4
-    titles = entry.label if telling(entry.label) or not reading.value.text.isalpha() else (*entry.label, *entry.heading)
-    nouns = (*reading.near, *(titles or entry.heading if is_bare or len(entry.words) < 4 else ()))
-    return any(likeness.best(word, nouns) >= ALIKE for word in (*wanted.attribute, *wanted.naming) if word.isalpha())
+    counted = [word for word in (*wanted.attribute, *wanted.naming) if word.isalpha()]
+    if any(likeness.best(word, near) >= ALIKE for word in counted):
+        return True
+    title = entry.label or entry.heading
+    if candidate.relation is Relation.SAME and not telling(near) or len(entry.words) < 4:  # "Shelves: 4"
+        is_titled = any(likeness.best(word, title) >= ALIKE for word in counted)
+        return is_titled or bool(telling(title)) and all(likeness.holds(word, wanted.said) for word in telling(title))
+    return False
 
 
 def _holds_throughout(same: Candidate, close: list[Candidate], claimed: Value) -> bool:
@@ -77,13 +100,15 @@ def _supports(same: Candidate, usable: list[Candidate], wanted: Wanted) -> bool:
     if not fit.unexplained and fit.anchored >= ALIKE:
         return True
     is_alone = all(other.relation is Relation.SAME or other.passage is same.passage for other in usable)
-    return names_its_attribute(same.value.dimension) or (is_alone and not wanted.naming)
+    return names_its_attribute(same.value.dimension) or (
+        is_alone and (not telling(wanted.naming) or is_money(same.value.dimension))
+    )
 
 
-def _adds_up(claimed: Value, differing: list[Candidate]) -> bool:
-    """Whether a count is the sum of one passage's: six for "2 large and 4 small"."""
-    parts = [c.value.amounts[0] for c in differing if c.passage is differing[0].passage]
-    return claimed.dimension == COUNT and len(parts) > 1 and math.isclose(sum(parts), claimed.amounts[0])
+def _adds_up(claimed: Value, parts: list[Candidate]) -> bool:
+    """Whether a count is the sum of one passage's: six for "2x large and 4x small"."""
+    times = [part.value.amounts[0] for part in parts if part.value.text.endswith(("x", "×"))]
+    return claimed.dimension == COUNT and len(times) > 1 and math.isclose(sum(times), claimed.amounts[0])
 
 
 def _most_comparable(differing: list[Candidate], claimed: Value) -> Candidate:
@@ -101,13 +126,14 @@ def _refutes(best: Candidate, differing: list[Candidate], wanted: Wanted) -> boo
         return False
     if not best.entry.is_row:
         return fit.covered >= 0.8 and fit.unexplained <= 1
-    if fit.covered >= ALIKE or (fit.anchored >= ALIKE and not fit.unexplained):
+    if fit.covered >= ALIKE:
+        return fit.unexplained < 2 or not fit.is_ownerless
+    if fit.anchored >= ALIKE and not fit.unexplained:
         return True
     rows = {id(candidate.passage) for candidate in differing if candidate.fit.named >= 0.9}
     is_enumerated = len(rows) > 1 and fit.unexplained < 2  # the sheet gives every such value, and none is the claim's
-    return is_enumerated or (
-        names_its_attribute(best.value.dimension) and (fit.anchored >= ALIKE or len(differing) == 1)
-    )
+    is_only_one = fit.anchored >= ALIKE and fit.unexplained < 2 or (len(differing) == 1 and not fit.named)
+    return is_enumerated or (names_its_attribute(best.value.dimension) and is_only_one)
 
 
 def _refutation(best: Candidate, differing: list[Candidate], claimed: Value) -> Finding:

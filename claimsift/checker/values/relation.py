@@ -57,13 +57,8 @@ def _equal(claimed: Value, ours: int, source: Value, theirs: int) -> Relation:
         return Relation.SAME
     is_converted = claimed.unit != source.unit
     half_step = claimed.steps[ours] / 2 * (1 + 1e-6)
-    is_whole_scale = claimed.dimension == "percent" and actual == round(actual) == stated
-    if (
-        gap <= half_step
-        and share <= _ROUNDING
-        and not (claimed.dimension == "percent" and stated == 100)
-        or is_whole_scale
-    ):
+
+    if gap <= half_step and share <= _ROUNDING and not (claimed.dimension == "percent" and stated == 100):
         return Relation.SAME
     if is_converted and claimed.dimension.startswith("[information]"):
         binary = any(math.isclose(stated * 1.024**power, actual, rel_tol=1e-3) for power in (1, -1))
@@ -73,7 +68,8 @@ def _equal(claimed: Value, ours: int, source: Value, theirs: int) -> Relation:
         is_rounded = gap <= max(claimed.round_step / 2, half_step) and claimed.bound == "about"
         if is_rounded or share <= _LOOSE:
             return Relation.SAME
-        return Relation.UNSURE
+        if claimed.bound == "about" or gap <= source.round_step:
+            return Relation.UNSURE
     if gap <= source.steps[theirs] / 2 and share <= _ROUNDING:  # the source is the one that rounds
         return Relation.SAME if is_converted else Relation.UNSURE
     return Relation.SAME if is_converted and share <= 0.005 and gap <= 2 * half_step else Relation.DIFFERENT
