@@ -5,6 +5,7 @@ import re
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -135,6 +136,7 @@ class Fuse:
 def in_threads(task: Callable[[Item], Result], items: Sequence[Item], workers: int) -> list[Result]:
     pool = ThreadPoolExecutor(workers)
     try:
-        return list(pool.map(task, items))
+        # Each task keeps the caller's context, and with it the choice not to trace.
+        return list(pool.map(lambda context, item: context.run(task, item), [copy_context() for _ in items], items))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C need not wait for the queue
