@@ -54,7 +54,11 @@ def weigh_votes(votes: Sequence[Vote]) -> tuple[Finding, str | None]:
 
 def _independent(votes: Sequence[Vote]) -> list[Vote]:
     """The first of each site, and of each text with its copies."""
-    return [vote for number, vote in enumerate(votes) if not any(map(vote.depends_on, votes[:number]))]
+    groups: list[list[Vote]] = []
+    for vote in votes:
+        related = [group for group in groups if any(map(vote.depends_on, group))]
+        groups = [group for group in groups if group not in related] + [sum(related, []) + [vote]]
+    return sorted((min(group, key=votes.index) for group in groups), key=votes.index)
 
 
 def _agreeing(refuting: Sequence[Vote]) -> list[Vote]:

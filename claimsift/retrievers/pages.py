@@ -15,7 +15,7 @@ from claimsift.indexing.readers import read_text
 from claimsift.indexing.sheet import Sheet
 from claimsift.indexing.subjects import Subject
 from claimsift.language.names import are_siblings, name_key, name_spans, name_words
-from claimsift.language.words import atoms, findable_terms
+from claimsift.language.words import atoms, findable_terms, term
 from claimsift.models.encoder import Encoder
 from claimsift.retrievers.local import CANDIDATES
 from claimsift.retrievers.namesakes import Identity, split_name
@@ -52,7 +52,7 @@ class ParsedPage:
                 self._passages.append(passage.model_copy(update=origin | {"position": len(self._passages)}))
         self._names = Names(subjects, lambda _, word: word in self._words or not self._has_brand(subjects))
         self._vectors: dict[int, np.ndarray] = {}
-        self._excerpts: dict[str | None, Excerpt] = {}
+        self._excerpts: dict[tuple[str | None, frozenset[str]], Excerpt] = {}
 
     @staticmethod
     def _has_brand(subjects: Sequence[Subject]) -> bool:
@@ -69,9 +69,10 @@ class ParsedPage:
 
     def about(self, subject: str | None, identity: Identity) -> Excerpt | None:
         """None if the page is about a namesake or a sibling, or never names the subject."""
-        if subject not in self._excerpts:
-            self._excerpts[subject] = self._excerpt(subject)
-        excerpt = self._excerpts[subject]
+        key = subject, identity.kinds & findable_terms(self.page.title)
+        if key not in self._excerpts:
+            self._excerpts[key] = self._excerpt(*key)
+        excerpt = self._excerpts[key]
         passages = excerpt.sheet.passages
         if not passages:
             return None
@@ -91,12 +92,12 @@ class ParsedPage:
     def _terms(self, passages: Sequence[Passage]) -> frozenset[str]:
         return findable_terms(self.page.title).union(*(findable_terms(f"{p.label} {p.text}") for p in passages))
 
-    def _excerpt(self, subject: str | None) -> Excerpt:
+    def _excerpt(self, subject: str | None, kinds: frozenset[str]) -> Excerpt:
         if subject is None:
             return Excerpt(Sheet([p for p in self._passages if not (p.subject and p.tabular)], None))
         bare = split_name(subject)[0]
-        known = [name for name in self._names.resolve(subject) or self._names.resolve(bare) if _is_one(bare, name)]
-        if known:
+        resolved = self._names.resolve(subject) or self._names.resolve(bare)
+        if known := [name for name in resolved if _is_one(bare, name, kinds)]:
             allowed = {*known, *(self._names.subjects[name].part_of for name in known)}
             return Excerpt(Sheet([p for p in self._passages if p.subject in allowed], None), is_own=True)
         title = self.page.title
@@ -127,10 +128,11 @@ class ParsedPage:
         return Sheet(passages, np.stack([self._vectors[p.position] for p in passages])).search(text, vector, CANDIDATES)
 
 
-def _is_one(ours: str, theirs: str) -> bool:
-    """A town, its bridge and the bridge's museum are three subjects. A model number may be followed by a category."""
+def _is_one(ours: str, theirs: str, kinds: frozenset[str]) -> bool:
+    """A town, its bridge and the bridge's museum are three subjects. A category may follow a model's name."""
     first, second = name_words(ours), name_words(split_name(theirs)[0])
-    return first[-1:] == second[-1:] or name_key(ours) == name_key(theirs) or any(c.isdigit() for c in ours)
+    adds_category = any(c.isdigit() for c in ours) or (set(first) < set(second) and term(second[-1]) in kinds)
+    return first[-1:] == second[-1:] or name_key(ours) == name_key(theirs) or adds_category
 
 
 def _names_in(text: str) -> list[str]:

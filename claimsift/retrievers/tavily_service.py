@@ -70,7 +70,8 @@ class TavilyService:
             queued = time.monotonic()
             try:
                 with self._slots:
-                    self._pace.wait()
+                    if not self.obstacle(budget):
+                        self._pace.wait()
                     deadline += time.monotonic() - queued
                     reply = self._attempt(method, fields, budget, deadline - time.monotonic())
                 self._failures = 0

@@ -6,6 +6,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+from claimsift import Verifier
 from claimsift.cli.app import app
 from claimsift.settings import load_settings
 from tests.scripted_chat import ScriptedModel
@@ -109,8 +110,6 @@ def test_a_spent_quota_keeps_finished_work_and_exits_with_3(tmp_path):
 
 
 def test_offline_replays_a_run(tmp_path, monkeypatch):
-    from claimsift import Verifier
-
     with on_the_web() as (verifier, _):
         verifier.verify(ANSWER)  # so that the models are there to be linked
     (tmp_path / "models").symlink_to(load_settings().cache_dir / "models")

@@ -122,11 +122,12 @@ def test_in_an_outage_later_searches_fail_at_once_until_it_has_rested(clock):
 
 
 @pytest.mark.parametrize(("status", "cause"), [(401, "key"), (403, "forbids"), (432, "quota"), (433, "quota")])
-def test_a_bad_key_or_a_spent_quota_stops_all_searches(status, cause):
+def test_a_bad_key_or_a_spent_quota_stops_all_searches(monkeypatch, clock, status, cause):
     with tavily_server([BRIDGE], lambda *_: Fault(status, f"No: {KEY}")) as tavily:
-        web, budget = client(tavily.url, concurrency=1), Budget()
+        monkeypatch.setattr(budget_module, "time", clock)
+        web, budget = client(tavily.url, concurrency=1, searches_per_minute=1), Budget()
         found = web.search(["one", "two", "three"], budget) + web.search(["four"], budget)
-    assert len(tavily.requests) == 1
+    assert len(tavily.requests) == 1 and clock.now == 0
     assert all(cause in one.error and KEY not in one.error for one in found)
 
 
