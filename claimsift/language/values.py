@@ -181,7 +181,7 @@ def _unit_at(text: str, position: int) -> tuple[Unit, int] | None:
         if spelling in '"”' and text.count('"', max(0, position - 80), position) % 2 and "inch" not in text[:200]:
             if re.search(r"""["“][A-Z]""", text[max(0, position - 80) : position]):
                 continue  # a closing quotation mark
-        if unit := find_unit(spelling):
+        if spelling not in ("has", "as") and (unit := find_unit(spelling)):
             return (_PLAIN if unit.dimension == "factor" else unit), end
     return None
 

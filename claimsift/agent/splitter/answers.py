@@ -9,7 +9,7 @@ from claimsift.agent.splitter.layout import Layout, Line
 from claimsift.agent.splitter.phrases import cut_phrases
 from claimsift.agent.splitter.referents import Topic
 from claimsift.agent.splitter.tagging import tag_sentence
-from claimsift.agent.splitter.talk import is_denial, is_other_script, reason_to_skip, restate_question
+from claimsift.agent.splitter.talk import is_denial, is_other_script, preamble_length, reason_to_skip, restate_question
 from claimsift.agent.splitter.tokens import Tag
 from claimsift.agent.splitter.wording import Referent
 from claimsift.language.names import looks_proper, name_spans
@@ -160,6 +160,8 @@ class _Answer:
         return bool(re.search(r"^[A-Z].*\d", self.text[slice(*cell)]))
 
     def _sentence(self, start: int, end: int) -> None:
+        if not reason_to_skip(self.text[start:end], has_question=bool(self.question)):
+            start += preamble_length(self.text[start:end])
         sentence = self.text[start:end]
         label = _LABELLED.match(sentence)
         if reason := reason_to_skip(sentence, has_question=bool(self.question)):
@@ -219,14 +221,19 @@ class _Answer:
 
     def _clauses(self, start: int, end: int, labelled: Referent | None = None) -> None:
         before = len(self.found.claims)
-        for clause in find_clauses(cut_phrases(tag_sentence(self.text, start, end, self.mentions))):
+        clauses = find_clauses(cut_phrases(tag_sentence(self.text, start, end, self.mentions)))
+        for clause in clauses:
             for referent in [labelled] if labelled and not clause.subject else self.topic.referents(clause):
                 for claim in claims_of(clause, referent):
                     if claim.detail:
                         label = labelled.part if labelled and clause.subject else ""
                         claim.detail.owner = " ".join(filter(None, (claim.detail.owner, label, self.lead_in)))
                     self._add(claim)
-        if len(self.found.claims) == before:
+        if len(self.found.claims) > before:
+            return
+        if clauses and all(clause.is_command or clause.setting == clause.phrases for clause in clauses):
+            self._skip(start, end, "introduction")
+        else:
             self._whole(start, end)
 
     def _whole(self, start: int, end: int) -> None:

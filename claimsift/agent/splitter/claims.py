@@ -25,7 +25,7 @@ _VERBAL = (Tag.VERB, Tag.PARTICIPLE, Tag.ADJECTIVE)
 
 def claims_of(clause: Clause, referent: Referent) -> Iterator[Claim]:
     writer = _Writer(clause, referent)
-    for phrase in clause.subject[:1]:
+    for phrase in clause.subject:
         yield from writer.in_subject(phrase)
     for phrase in clause.phrases:
         if phrase not in clause.setting:
@@ -59,14 +59,16 @@ class _Writer:
 
     def in_condition(self) -> Iterator[Claim]:
         """A value in a condition after the verb is a detail too: "only if it lasts 30 minutes"."""
-        for main in self._clause.predicate[:1]:
+        for main in filter(None, [self._clause.conditioned]):
             for token in self._clause.condition:
-                if token.tag is Tag.VALUE and token.start > main.tokens[0].start:
+                if token.tag is Tag.VALUE:
                     attribute = _content(t for t in self._clause.condition if t is not token)
                     detail = Detail(words=token.text, attribute=attribute, owner=_content(main.body))
                     yield self._claim(self._sentence(main, main.body + main.tail), [token], detail)
 
     def in_phrase(self, phrase: Phrase) -> Iterator[Claim]:
+        if phrase.holds(Tag.SUBJECT) and not phrase.holds(Tag.VALUE, Tag.NAME) and self._clause.is_command:
+            return  # "Meet the X2"
         body = phrase.body + phrase.shared_head
         modifiers = find_modifiers(body)
         head = without(body, modifiers)
@@ -97,7 +99,12 @@ class _Writer:
 
     def _is_opinion(self, phrase: Phrase, praise: list[Token]) -> bool:
         """Praise of the subject as a whole, or of what it is like to use. "A sleek steel case" still holds a fact."""
-        if any(map(is_praise, phrase.lead)) or any(map(is_praise, phrase.body[-1:])):
+        is_appeal = self._clause.is_command and self._clause.predicate[0] is phrase and phrase.own_verbs != []
+        if (is_appeal and any(p.holds(Tag.SUBJECT) for p in self._clause.predicate)) or any(
+            map(is_praise, phrase.lead)
+        ):
+            return True
+        if any(map(is_praise, phrase.body[-1:])):
             return True
         nouns = [token for token in phrase.body if token.tag is Tag.NOUN and not is_padding(token)]
         is_purpose = phrase.first_word in ("for", "to", "in") and not phrase.is_finite
@@ -117,7 +124,7 @@ class _Writer:
             return False
         if children and self._clause.classifies(phrase) and not self._referent.is_person:
             return len(nouns) > 2  # "is a phone with…" only leads up to its details
-        return bool(nouns or _content(phrase.own_verbs) and not phrase.body) or not children
+        return bool(nouns) or not children
 
     def _detail(self, phrase: Phrase, tokens: list[Token], nouns: list[Token]) -> Detail:
         """The attribute is the nearest words that say what the detail describes; the rest make up the owner."""
@@ -136,7 +143,7 @@ class _Writer:
                 levels.append(_content(names + parent.lead))
             child = parent
         setting = [_content(scene.body) for scene in self._clause.setting]
-        levels += [self._referent.part, *setting, _content(self._clause.condition)]
+        levels += [self._referent.part, *setting, _content(self._clause.condition_on(phrase))]
         is_predicate = self._referent.part and not phrase.parent and not phrase.holds(Tag.DETERMINER)
         is_predicate = is_predicate and phrase.first_word in words.BE | {""}
         attribute = next(filter(None, [*levels[:2], self._referent.part if is_predicate else ""]), "")

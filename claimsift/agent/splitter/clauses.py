@@ -1,6 +1,7 @@
 """Phrases grouped into clauses, each phrase attached to the one that it describes."""
 
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from claimsift.agent.splitter import vocabulary as words
 from claimsift.agent.splitter.details import is_padding
@@ -19,11 +20,23 @@ class Clause:
     fronted: list[Phrase] = field(default_factory=list)  # before the subject, or beside it between commas
     predicate: list[Phrase] = field(default_factory=list)
     condition: list[Token] = field(default_factory=list)  # kept whole: "if you cancel within 30 days"
+    conditioned: Phrase | None = None  # the verb that the condition follows; None if it opens the clause
     setting: list[Phrase] = field(default_factory=list)  # fronted ones that only name the topic: "For photos,"
 
     @property
     def phrases(self) -> list[Phrase]:
         return self.fronted + self.predicate
+
+    @property
+    def is_command(self) -> bool:
+        """ "Boil a litre in a minute", as advertisements put it."""
+        verb = self.predicate[0].lead[:1] if self.predicate and not self.subject else []
+        return bool(verb) and verb[0].tag is Tag.VERB and not verb[0].word.endswith(("s", "ed"))
+
+    def condition_on(self, phrase: Phrase) -> list[Token]:
+        while phrase.parent or phrase.sibling:
+            phrase = phrase.parent or phrase.sibling or phrase
+        return self.condition if self.conditioned in (None, phrase) else []
 
     def children(self, phrase: Phrase) -> list[Phrase]:
         return [other for other in self.phrases if other.parent is phrase]
@@ -33,7 +46,11 @@ class Clause:
         verbs = {token.word for token in phrase.lead if token.tag is not Tag.ADVERB}
         if not phrase.holds(Tag.DETERMINER) or (phrase.parent and phrase.parent not in self.setting):
             return False
-        return verbs <= words.BE if verbs else not phrase.in_brackets and bool(self.subject or self.setting)
+        is_described = any(
+            child.leads_with(Tag.RELATIVE) for child in self.children(phrase)
+        )  # "A tent that sleeps two"
+        is_beside = bool(self.subject or self.setting) or (is_described and not self.predicate)
+        return verbs <= words.BE if verbs else not phrase.in_brackets and is_beside
 
 
 def find_clauses(phrases: list[Phrase]) -> list[Clause]:
@@ -41,7 +58,12 @@ def find_clauses(phrases: list[Phrase]) -> list[Clause]:
     in_condition = False
     for phrase in phrases:
         clause = clauses[-1]
-        in_condition = _opens_condition(phrase) or (in_condition and not phrase.joined_by(Tag.COMMA, Tag.BREAK))
+        if _opens_condition(phrase):
+            in_condition, clause.conditioned = True, next((p for p in clause.predicate[::-1] if p.is_finite), None)
+        elif phrase.joined_by(Tag.COMMA, Tag.BREAK) or (
+            phrase.joined_by(Tag.AND) and phrase.is_finite and clause.predicate
+        ):
+            in_condition = False
         if in_condition:
             clause.condition += phrase.tokens if clause.condition else phrase.lead + phrase.body
             continue
@@ -71,7 +93,11 @@ def _place_fronted(clause: Clause) -> None:
         is_adverbial = is_adverbial and phrase.first_word not in ("with", "besides")
         nouns = [token for token in phrase.body if token.tag in CONTENT and not is_padding(token)]
         is_topic = is_adverbial and phrase.is_plain and len(nouns) < 2 and not phrase.is_verbal
-        if is_topic or (phrase.holds(Tag.SUBJECT) and not phrase.holds(Tag.VALUE)):
+        if (
+            is_topic
+            or (phrase.first_word == "besides" and phrase.is_plain)
+            or (phrase.holds(Tag.SUBJECT) and not phrase.holds(Tag.VALUE))
+        ):
             clause.setting.append(phrase)
         elif is_adverbial and not phrase.parent and not (phrase.first_word == "at" and phrase.holds(Tag.VALUE)):
             phrase.parent = clause.predicate[0]
@@ -85,7 +111,7 @@ def _opens_condition(phrase: Phrase) -> bool:
 def _take_subject(clause: Clause, after_comma: bool) -> None:
     """Move the subject out of the phrases before the verb."""
     starts = [n for n, phrase in enumerate(clause.fronted) if not phrase.lead and not phrase.in_brackets]
-    starts = starts or [n for n, phrase in enumerate(clause.fronted) if phrase.first_word == ""]
+    starts = starts or [n for n, phrase in enumerate(clause.fronted) if phrase.first_word in ("", "no")]
     if not starts:
         return
     start = starts[0] if after_comma else starts[-1]
@@ -112,11 +138,11 @@ def _last_boundary(phrases: list[Phrase]) -> int:
 def _attach(phrases: list[Phrase]) -> list[Phrase]:
     """Set each phrase's parent, and fold those that add no detail into the one before."""
     kept: list[Phrase] = []
-    for phrase in phrases:
+    for phrase, following in zip_longest(phrases, phrases[1:]):
         earlier = [p for p in kept[-40:] if phrase.in_brackets or not p.in_brackets]
         if not earlier:
             pass
-        elif _is_tail(phrase, earlier[-1]):
+        elif _is_tail(phrase, earlier[-1]) and not (following and _describes_noun(following)):
             earlier[-1].tail += phrase.lead + phrase.body
             continue
         elif phrase.joined_by(Tag.OPEN) and not phrase.lead:
@@ -130,6 +156,11 @@ def _attach(phrases: list[Phrase]) -> list[Phrase]:
         kept.append(phrase)
     _share_heads(kept)
     return kept
+
+
+def _describes_noun(phrase: Phrase) -> bool:
+    """Whether a phrase needs the noun before it: "(at the age) of 73", "(in a case) that weighs…"."""
+    return not phrase.joint and (phrase.first_word == "of" or phrase.leads_with(Tag.RELATIVE))
 
 
 def _is_tail(phrase: Phrase, previous: Phrase) -> bool:
@@ -181,6 +212,10 @@ def _join_list(phrase: Phrase, sibling: Phrase) -> None:
         token for token in lead if token.tag is not Tag.ADVERB or token.word not in words.FILLER_ADVERBS
     ] + phrase.lead
     phrase.parent, phrase.sibling = sibling.parent, sibling
+    article = sibling.body[:1] if sibling.body[:1] and sibling.body[0].word in ("a", "an") else []
+    is_singular = bool(phrase.body) and phrase.body[-1].tag is Tag.NOUN and not phrase.body[-1].word.endswith("s")
+    if is_singular and phrase.first_word in words.BE | {"as"} and not phrase.holds(Tag.DETERMINER):
+        phrase.body = article + phrase.body  # "is a writer and critic"
 
 
 def _share_auxiliary(phrase: Phrase, previous: Phrase | None) -> None:

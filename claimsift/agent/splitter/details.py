@@ -99,16 +99,23 @@ def short_body(phrase: Phrase) -> list[Token]:
 
 
 def subject_modifiers(phrase: Phrase) -> list[Modifier]:
-    """The details packed into a subject that is a part of something: "its six cores"."""
+    """The details packed into a subject that is a part of something: "its six cores", "an IP68 rating"."""
     body = phrase.body
-    if not body or body[0].tag is not Tag.DETERMINER or body[-1].tag is not Tag.NOUN:
+    if not body or body[-1].tag is not Tag.NOUN or phrase.holds(Tag.SUBJECT) and not _has_owner(body):
         return []
-    is_owned = body[0].word in ("its", "their") or any(token.word == "'s" for token in body)
-    return [
-        modifier
-        for modifier in find_modifiers(body)
-        if (value := modifier.tokens[0].value)
-        and value.dimension != DATE
-        and (is_owned or not value.code)
-        or (is_owned and modifier.tokens[0].tag is Tag.ADJECTIVE and not modifier.is_praise)
-    ]
+    is_owned = _has_owner(body) or body[0].word in ("a", "an")
+    modifiers = [m for m in find_modifiers(body) if not m.is_praise]
+    return [m for m in modifiers if _is_measure(m.tokens[0]) or (is_owned and _is_feature(m, body))]
+
+
+def _has_owner(body: list[Token]) -> bool:
+    return any(token.word in ("its", "their", "'s") for token in body)
+
+
+def _is_measure(token: Token) -> bool:
+    return token.tag is Tag.VALUE and token.value is not None and token.value.dimension != DATE
+
+
+def _is_feature(modifier: Modifier, body: list[Token]) -> bool:
+    is_after_owner = not any(token.word == "'s" and token.start > modifier.tokens[0].start for token in body)
+    return is_after_owner and (modifier.tokens[0].tag is Tag.ADJECTIVE or any(token.value for token in modifier.tokens))

@@ -8,7 +8,7 @@ from claimsift.agent.splitter.clauses import Clause
 from claimsift.agent.splitter.details import is_padding, subject_modifiers
 from claimsift.agent.splitter.tokens import CONTENT, Tag, Token
 from claimsift.agent.splitter.wording import Referent, spell
-from claimsift.language.names import are_siblings, looks_proper, name_words
+from claimsift.language.names import are_siblings, looks_proper, name_key, name_words
 from claimsift.language.words import term
 
 _PERSONAL = re.compile(r"\b(?:[Hh]e|[Ss]he|[Hh]is|[Hh]er)\b")
@@ -53,7 +53,7 @@ class Topic:
     def referents(self, clause: Clause) -> list[Referent]:
         """What a clause is about. Several, for "Both weigh 200 g"."""
         tokens = [token for phrase in clause.subject for token in phrase.tokens]
-        dropped = [t for phrase in clause.subject[:1] for m in subject_modifiers(phrase) for t in m.tokens]
+        dropped = [t for phrase in clause.subject for m in subject_modifiers(phrase) for t in m.tokens]
         tokens = [t for t in tokens if t not in dropped and t.word not in words.FILLER_ADVERBS]
         while tokens and tokens[0].tag in (Tag.COMMA, Tag.AND, Tag.BREAK):
             del tokens[0]
@@ -69,7 +69,7 @@ class Topic:
             and len(tokens) < 7
         ):
             return [self._previous, self.whole()]
-        referent = self._referent(tokens, first, bool(named))
+        referent = self._referent(tokens, first, bool(named), bool(dropped))
         if not referent.part and clause.predicate and clause.predicate[0].first_word in words.BE:
             self._category = self._category or clause.predicate[0].last_noun
         return [referent]
@@ -82,7 +82,7 @@ class Topic:
             elif not self.is_short_for(token.text):
                 token.tag = Tag.NAME
 
-    def _referent(self, tokens: list[Token], first: str, is_named: bool) -> Referent:
+    def _referent(self, tokens: list[Token], first: str, is_named: bool, dropped_details: bool) -> Referent:
         whole, written = self._current, spell(tokens)
         part = " ".join(t.text for t in tokens if not is_padding(t) and t.tag is not Tag.SUBJECT)
         if len(tokens) <= 1 and first in _THIRD_PERSON:
@@ -118,6 +118,10 @@ class Topic:
             return replace(self.part(rest), part=part)
         if self._stands_for_whole(tokens):
             return whole
+        if whole.subject and name_key(whole.subject) in name_key(written):
+            return replace(whole, wording=written)
+        if first in ("a", "an") and dropped_details and whole.subject:  # "A 250 W motor gives…"
+            return replace(self.part(rest), part="")
         if whole.subject is None or self.is_person or (tokens[0].tag is Tag.DETERMINER and first != "the"):
             return replace(whole, wording=self.fill_pronouns(written), part=part)
         return replace(

@@ -95,6 +95,10 @@ def _in_context(token: Token, place: _Place) -> Tag:
         return Tag.PRONOUN if stands_alone or is_pair else token.tag
     if token.tag is Tag.PREPOSITION and token.word in ("until", "after", "before", "since", "as"):
         return Tag.CONDITION if after.tag is Tag.PRONOUN else token.tag
+    if token.word in ("best", "better") and after.word in ("known", "remembered"):
+        return Tag.ADVERB
+    if token.tag is Tag.CONDITION and token.word == "once" and after.tag not in (Tag.PRONOUN, Tag.DETERMINER):
+        return Tag.ADVERB
     if token.tag is Tag.ADVERB and token.word in ("fast", "wide", "long", "deep", "high", "late", "early", "only"):
         is_adjective = before.tag is Tag.VALUE or after.word.endswith("ing") and before.tag is not Tag.AUXILIARY
         return Tag.ADJECTIVE if is_adjective and token.word != "only" else token.tag
@@ -162,6 +166,8 @@ def _is_verb(word: str, place: _Place) -> bool:
     is_noun_here = after.tag is Tag.AUXILIARY or after.word in ("of", "including", "like", "include", "includes")
     if is_noun_here and not (is_usually and after.word == "of"):
         return False
+    if before is _EDGE and not word.endswith("s") and usual != "JJ":  # a command
+        return after.tag in (Tag.DETERMINER, Tag.SUBJECT, Tag.PRONOUN) or (is_usually and after.tag is not Tag.NOUN)
     if before.tag in (Tag.EDGE, *_JOINTS):
         is_finite = word.endswith("s") or (is_usually and before is not _EDGE and after.tag is not Tag.NOUN)
         is_likely = is_listed or (before is not _EDGE and (is_usually or takes_object))
@@ -173,6 +179,8 @@ def _is_verb(word: str, place: _Place) -> bool:
         return is_clear and (takes_object or after.tag is Tag.PREPOSITION) and place.may_be_new
     if before.tag is Tag.SUBJECT and word.endswith("s"):
         return usual_tag(after.word) not in ("VBZ", "VBP") and (is_usually or is_listed or after.tag is not Tag.EDGE)
+    if (is_usually and after.tag in (Tag.PRONOUN, Tag.DETERMINER)) or after.word == "you":
+        return True
     agrees = word.endswith("s") or before.word.endswith("s") or (before.tag is Tag.SUBJECT and usual != "JJ")
     next_is_verb = usual_tag(after.word) in ("VBZ", "VBP") or (after.word in words.HAVING and after.word.endswith("s"))
     is_intransitive = after.tag is Tag.PREPOSITION and word.endswith("s") and before.tag in (Tag.NOUN, Tag.NAME)

@@ -19,6 +19,12 @@ _PLEASANTRY = re.compile(
     r"(?:please )?(?:let me know|feel free)\b.*|(?:order|buy|shop|get) (?:yours |it )?(?:now|today)\W*)",
     re.IGNORECASE,
 )
+_PREAMBLE = re.compile(
+    r"(?:(?:yes|no|sure|certainly|absolutely|well|in short|in summary|in conclusion)[,!:] |"
+    r"(?:according to|based on) (?:the|this|these|my|our) [^,]{0,40}, |"
+    r"(?:I (?:think|believe)|it seems|(?:please )?note)(?: that)? (?=the|it\b|you|we\b|(?-i:[A-Z]))){1,3}",
+    re.IGNORECASE,
+)
 _DENIAL = re.compile(r"It(?: is|['’]s) (?:not true|false|untrue|not the case|a myth|incorrect) that ", re.IGNORECASE)
 _QUESTION = re.compile(
     r"(?:(?P<asks>what|which|who|where|when|how(?: (?:much|many|\w+))?)(?P<about>(?: \w+){0,3}?) )?"
@@ -34,6 +40,12 @@ def reason_to_skip(sentence: str, has_question: bool) -> str | None:
         return "refusal"
     is_bare_reply = not has_question and re.fullmatch(r"(?i)(?:yes|no)\W*", sentence)
     return "pleasantry" if is_bare_reply or (len(sentence) < 300 and _PLEASANTRY.fullmatch(sentence)) else None
+
+
+def preamble_length(sentence: str) -> int:
+    """How much of a sentence only leads up to its statement: "According to the context, …"."""
+    match = _PREAMBLE.match(sentence)
+    return match.end() if match and len(sentence[match.end() :].split()) > 1 else 0
 
 
 def is_denial(sentence: str) -> bool:

@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 from claimsift.agent.splitter import vocabulary as words
 from claimsift.language.codes import DESIGNATORS
-from claimsift.language.values import CODE, Value, find_values
+from claimsift.language.values import CODE, DATE, Value, find_values
 
 
 class Tag(Enum):
@@ -74,13 +74,22 @@ def tokenize(text: str, start: int, end: int, mentions: Sequence[tuple[int, int]
     while position < end:
         token = fixed.get(position) or _plain_token(text, position, end)
         position = token.end if token else position + 1
-        if token and token.value and (tail := _VALUE_TAIL.match(text, token.end, end)):
+        if (
+            token
+            and token.value
+            and token.value.dimension != DATE
+            and (tail := _VALUE_TAIL.match(text, token.end, end))
+        ):
             token.text, token.end = text[token.start : tail.end()], tail.end()
             position = token.end
         if token and token.tag is Tag.NAME and token.value and tokens and tokens[-1].text in DESIGNATORS:
             token.start = tokens.pop().start  # "type 2"
             token.text = text[token.start : token.end]
         tokens += [token] if token else []
+        if token and text[token.end - 2 : token.end] in (',"', ",”"):  # a comma inside the quotation marks
+            tokens.append(Token(",", token.end - 2, token.end - 1, Tag.COMMA, ","))
+        elif token and token.value and token.value.dimension == DATE and text[token.end : token.end + 1] == "-":
+            tokens.append(Token("-", token.end, token.end + 1, Tag.COMMA, "-"))
     return tokens
 
 

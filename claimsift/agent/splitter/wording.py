@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from claimsift.agent.splitter import vocabulary as words
 from claimsift.agent.splitter.clauses import Clause
@@ -40,18 +40,22 @@ class Wording:
 
     def sentence(self, phrase: Phrase, body: list[Token]) -> str:
         """The claim that a phrase makes, with `body` for its noun phrase."""
-        return polished(f"{self._referent.wording} {self._predicate(phrase, body)} {spell(self._clause.condition)}")
+        return polished(
+            f"{self._referent.wording} {self._predicate(phrase, body)} {spell(self._clause.condition_on(phrase))}"
+        )
 
     def _predicate(self, phrase: Phrase, body: list[Token]) -> str:
         lead = [token for token in phrase.lead if token.word not in words.FILLER_ADVERBS]
-        parent, noun_phrase = phrase.parent, spell(body)
+        parent, noun_phrase = phrase.parent, _noun_phrase(body, is_had=phrase.first_word in ("", "with"))
         if any(token.word == "nor" for token in phrase.joint) and not (phrase.sibling or phrase).denies(in_lead=True):
             noun_phrase = f"no {noun_phrase}"
         if parent is None or parent in self._clause.setting or self._skips_to_subject(phrase, parent):
             return f"{self._as_main_verb(phrase, lead)} {noun_phrase}"
         if phrase.in_brackets and not lead:
             return f"{self._predicate(parent, parent.body)} ({noun_phrase})"
-        if phrase.first_word in ("including", "like") and not parent.holds(Tag.VALUE, Tag.NAME) and parent.is_verbal:
+        if phrase.first_word in ("including", "like") and not phrase.lead[1:]:
+            while parent.parent and parent.first_word == "in" and not parent.is_plain:
+                parent = parent.parent  # "newspapers in Kenya, including…"
             if self._referent.is_person or all(map(is_padding, parent.body)):
                 return self._predicate(parent, body)  # "starred in films such as X" is "starred in X"
         place = parent.lead[-1].text if parent.lead else ""
@@ -71,10 +75,14 @@ class Wording:
         lead = [token for token in lead if token.tag is not Tag.RELATIVE]
         first = lead[0].word if lead else ""
         if not lead and phrase.in_brackets:
-            return ""
+            is_life = self._referent.is_person and phrase.is_date
+            return ("died in" if phrase.sibling else "was born in") if is_life else ""
+        if self._clause.is_command and lead and lead[0].tag is Tag.VERB:
+            return "can " + _lowered(lead)
         if all(token.tag is Tag.NOT for token in lead):
             is_thing = bool(phrase.body) and phrase.body[-1].tag is not Tag.ADJECTIVE
             is_labelled = self._referent.part and not self._clause.subject
+            is_thing = is_thing and not (self._referent.is_person and self._clause.subject)
             return f"{'has' if is_thing and not is_labelled and not self._clause.classifies(phrase) else 'is'} {first}"
         if any(token.tag in (Tag.VERB, Tag.AUXILIARY) for token in lead[:2]) and first != "to":
             return _lowered(lead)
@@ -88,3 +96,12 @@ class Wording:
 
 def _lowered(lead: list[Token]) -> str:
     return " ".join(token.text.lower() for token in lead)
+
+
+def _noun_phrase(body: list[Token], is_had: bool) -> str:
+    """ "With its steel case" turns into "has a steel case", and a word that opened the sentence loses its capital."""
+    if not body or body[0].tag in (Tag.NAME, Tag.SUBJECT, Tag.VALUE):
+        return spell(body)
+    is_owned = is_had and body[0].word in ("its", "their", "this")
+    first = ("" if body[-1].word.endswith("s") else "a") if is_owned else body[0].text[0].lower() + body[0].text[1:]
+    return spell([replace(body[0], text=first), *body[1:]])

@@ -79,7 +79,7 @@ def fit(wanted: Wanted, entry: Entry, reading: Reading | None, likeness: Likenes
     is_generic_row = any(term(word) in generic for word in (*own, *entry.heading))
 
     def presence(word: str) -> tuple[float, float]:
-        forms = (word, *split_compound(word)[-1:])
+        forms = (word, *split_compound(word)[-1:], *(["depth"] if term(word) == "thick" else []))
         found = [(max(likeness.best(form, zones[zone]) for form in forms), _ZONES[zone]) for zone in zones]
         found += [(0.8, 0.8)] if is_generic_row and term(word) in generic else []
         return max(like for like, _ in found), max(like**2 * weight for like, weight in found)

@@ -63,7 +63,7 @@ def _with_unit(value: Value, claimed: Value) -> Value | None:
     if not is_bare or claimed.dimension == DATE or claimed.bound not in ("", "about", "up to"):
         return None
     numbers = value.amounts or (float(value.text),)
-    if numbers[0] < 10 and not is_money(claimed.dimension):
+    if numbers[0] < (100 if value.dimension == CODE else 10) and not is_money(claimed.dimension):
         return None
     amounts = tuple(map(claimed.unit.to_base, numbers))
     steps = (claimed.unit.scale,) * len(amounts)

@@ -68,7 +68,7 @@ class Comparer:
         if not is_held and (absent := marked_absent(wanted, passages, self.likeness, by_attribute=True)):
             return Outcome(_absence(wanted, absent))
         leads = [Lead(match.passage, wanted.detail.words, agrees=True) for match in holding[:1] if match.entry.is_row]
-        return Outcome(leads=leads, is_mentioned=is_held)
+        return Outcome(leads=leads, is_mentioned=is_held and holding[0].entry.is_row)
 
     def _held(self, wanted: Wanted, holding: list[Match], passages: Sequence[Passage]) -> Outcome:
         """A row has the detail's words. It remains to see whether one side denies them."""

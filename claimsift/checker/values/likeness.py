@@ -48,7 +48,7 @@ class Likeness:
             return True
         if not word.isalpha() or len(word) < 3:
             return False
-        clipped = [other for other in others if other.isalpha() and len(other) > 2 and is_clipped(word, other)]
+        clipped = [o for o in others if o.isalpha() and len(o) > 2 and (is_clipped(word, o) or o[1:].endswith(word))]
         return bool(clipped) and self._cosine(word, clipped) >= _CLIPPED
 
 

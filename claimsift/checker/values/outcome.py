@@ -19,7 +19,7 @@ class Lead:
 class Outcome:
     finding: Finding | None = None
     leads: list[Lead] = field(default_factory=list)
-    is_mentioned: bool = False  # some passage has the detail's words, so no other can say that it is of another kind
+    is_mentioned: bool = False  # some row has the detail's words, so no other can say that it is of another kind
 
 
 def supported(passage: Passage, reason: str, explanation: str) -> Finding:

@@ -38,13 +38,16 @@ def compare_quantity(wanted: Wanted, claimed: Value, passages: Sequence[Passage]
     if not differing:
         return Outcome()
     best = _most_comparable(differing, claimed)
-    if _adds_up(claimed, [candidate for candidate in found if candidate.passage is best.passage]):
+    if not wanted.conditions and _adds_up(
+        claimed, [candidate for candidate in found if candidate.passage is best.passage]
+    ):
         return Outcome(supported(best.passage, "value_matches", f"The source's parts add up to {claimed.text}."))
     agreeing = [candidate for candidate in equal if _casts_doubt(candidate, best)]
     if not agreeing and _refutes(best, differing, wanted) and _is_same_scale(best, claimed):
         return Outcome(_refutation(best, differing, claimed))
-    is_likely = best.fit.anchored >= ALIKE / 2 and _is_same_scale(best, claimed) and not agreeing and wanted.naming
-    return Outcome(leads=[_lead(candidate) for candidate in (agreeing[:1] or [best] * bool(is_likely))])
+    is_likely = best.fit.anchored >= ALIKE / 2 and _is_same_scale(best, claimed) and not agreeing
+    is_likely = is_likely and bool(wanted.naming) and not (best.fit.is_ownerless and best.fit.unexplained)
+    return Outcome(leads=[_lead(candidate) for candidate in (agreeing[:1] or [best] * is_likely)])
 
 
 def _casts_doubt(equal: Candidate, best: Candidate) -> bool:
@@ -127,13 +130,18 @@ def _refutes(best: Candidate, differing: list[Candidate], wanted: Wanted) -> boo
     if not best.entry.is_row:
         return fit.covered >= 0.8 and fit.unexplained <= 1
     if fit.covered >= ALIKE:
-        return fit.unexplained < 2 or not fit.is_ownerless
+        is_passing = len(best.entry.words) > 8 and best.value.dimension == COUNT and fit.unexplained > 1
+        return not is_passing and (
+            not fit.unexplained or not fit.is_ownerless or (fit.covered == 1 and fit.unexplained < 2)
+        )
     if fit.anchored >= ALIKE and not fit.unexplained:
         return True
     rows = {id(candidate.passage) for candidate in differing if candidate.fit.named >= 0.9}
-    is_enumerated = len(rows) > 1 and fit.unexplained < 2  # the sheet gives every such value, and none is the claim's
-    is_only_one = fit.anchored >= ALIKE and fit.unexplained < 2 or (len(differing) == 1 and not fit.named)
-    return is_enumerated or (names_its_attribute(best.value.dimension) and is_only_one)
+    is_enumerated = len(rows) > 1  # the sheet gives every such value, and none is the claim's
+    if not names_its_attribute(best.value.dimension):
+        return is_enumerated and fit.unexplained < 2
+    is_only_one = len(differing) == 1 and (not fit.named or not fit.unexplained or not telling(wanted.attribute))
+    return is_enumerated or is_only_one
 
 
 def _refutation(best: Candidate, differing: list[Candidate], claimed: Value) -> Finding:
