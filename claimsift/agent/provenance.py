@@ -1,6 +1,7 @@
 """What a result depends on, apart from its row: the settings, the models and the code."""
 
 import hashlib
+import os
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,7 @@ def verdict_settings(settings: Settings) -> dict[str, Any]:
 def cache_scope(settings: Settings, *others: object) -> str:
     """Equal only if a row would get the same result. Sampling merely chooses the rows, so it does not count."""
     chosen = settings.model_dump(mode="json", exclude=_WITHOUT_EFFECT | {"sample", "seed"})
+    chosen["llm_server"] = settings.llm and [os.environ.get(name) for name in ("OPENAI_API_BASE", "OPENAI_BASE_URL")]
     return _digest((chosen, _files_of(settings.checker), _files_of(settings.encoder), code_digest(), others))
 
 

@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from claimsift.agent.rows import as_row
 from claimsift.batch.lines import as_line
-from claimsift.records import Report, Row, Run
+from claimsift.records import Report, Row
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Answers:
     def signed(self, reports: Iterator[Report]) -> Iterator[Report]:
         """Each report names its input, so that a changed one is never resumed."""
         for report in reports:
-            report.run = Run.model_validate(dict(report.run) | {"input_sha256": self.sha256})
+            report.run.input_sha256 = self.sha256
             yield report
 
 

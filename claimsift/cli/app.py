@@ -8,7 +8,7 @@ import typer
 from typer.core import TyperGroup
 
 from claimsift import __version__
-from claimsift.cli import check, index, recheck, report, synth, verify
+from claimsift.cli import check, evaluate, index, recheck, report, synth, verify
 from claimsift.plain import one_line
 
 
@@ -47,4 +47,5 @@ for command in (verify.verify, check.check, recheck.recheck, report.report, repo
     app.command()(command)
 for command in (index.index, index.sources, index.remove, index.search, index.show):
     app.command(rich_help_panel="The index")(command)
+app.add_typer(evaluate.app, name="eval")
 app.add_typer(synth.app, name="synth")

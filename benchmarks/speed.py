@@ -1,0 +1,147 @@
+"""How fast `verify` is. Each benchmark prints its figures and ratios from one run, on standard output.
+
+baseline   whole-process time against another program, on 40 descriptions
+catalogue  time and peak memory for 1,000 distinct descriptions; with --times 10, for ten times as many too
+cold       one short answer from a new process, against another program if one is given
+warm       the latency of one description in a running process, with and without --only numbers
+cache      the second run of an unchanged catalogue
+
+--data names outside data, as catalogue.py describes. A --baseline takes `index DOCS --index DIR` and
+`verify ROWS --index DIR --out FILE`.
+"""
+
+import argparse
+import json
+import shlex
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from catalogue import make_products, write_catalogue, write_rows
+from measure import CLAIMSIFT, prepare_models, run, verdicts, verify
+
+_ROWS = {"baseline": 40, "catalogue": 1000, "cold": 1, "warm": 20, "cache": 200}
+
+
+def baseline(folder: Path, options: argparse.Namespace) -> None:
+    docs, rows = _as_given(folder, options)
+    costs = {}
+    for name, command in _contenders(options).items():
+        run(command, "index", docs, "--index", folder / name)
+        costs[name] = verify(rows, folder / name, command=command)
+        print(f"{name}: {options.rows} descriptions in {costs[name]} ({verdicts(folder)})")
+    print(f"claimsift is {costs['baseline'].seconds / costs['claimsift'].seconds:.1f} times as fast")
+
+
+def catalogue(folder: Path, options: argparse.Namespace) -> None:
+    rows, index = _varied(folder, options)
+    first = verify(rows, index)
+    print(f"{options.rows:,} descriptions of as many products: {first} ({verdicts(folder)})")
+    if options.times > 1:
+        products = make_products(options.rows, options.seed, options.data)
+        write_rows(rows, products, options.rows * options.times, options.seed)
+        more = verify(rows, index)
+        print(f"{options.rows * options.times:,} descriptions of the same products: {more} ({verdicts(folder)})")
+        print(f"time x{more.seconds / first.seconds:.2f}, peak memory x{more.gigabytes / first.gigabytes:.2f}")
+
+
+def cold(folder: Path, options: argparse.Namespace) -> None:
+    from claimsift.language.sentences import sentence_spans
+
+    docs, rows = _as_given(folder, options)
+    answer = _answers(rows)[0]
+    short = answer[: next(iter(sentence_spans(answer)))[1]]
+    rows.write_text(json.dumps({"id": 1, "answer": short}) + "\n", encoding="utf-8")
+    print(f"The answer: {short}")
+    seconds = {}
+    for name, command in _contenders(options).items():
+        run(command, "index", docs, "--index", folder / name)
+        seconds[name] = statistics.median(verify(rows, folder / name, command=command).seconds for _ in range(3))
+        print(f"{name}: {seconds[name]:.2f} s, the median of 3 ({verdicts(folder)})")
+    if options.baseline:
+        print(f"claimsift is {seconds['baseline'] / seconds['claimsift']:.1f} times as fast")
+
+
+def warm(folder: Path, options: argparse.Namespace) -> None:
+    """The two modes take turns on different descriptions, so that neither gains from what the other has read."""
+    from claimsift import Verifier
+
+    warm_up = 3
+    options.rows = 2 * (options.rows + warm_up)
+    rows, index = _varied(folder, options)
+    modes = {"all claims": None, "--only numbers": "numbers"}
+    verifiers = {name: Verifier(index, only=only, no_cache=True) for name, only in modes.items()}
+    times: dict[str, list[float]] = {name: [] for name in modes}
+    for number, answer in enumerate(_answers(rows)):
+        name, started = list(modes)[number % 2], time.perf_counter()
+        if verifiers[name].verify(answer).has_errors:
+            sys.exit(f"Description {number} had errors.")
+        times[name].append(1000 * (time.perf_counter() - started))
+    medians = {name: statistics.median(own[warm_up:]) for name, own in times.items()}
+    for name, own in times.items():
+        print(f"{name}: median {medians[name]:.0f} ms, slowest {max(own[warm_up:]):.0f} ms of {len(own) - warm_up}")
+    print(f"--only numbers is {medians['all claims'] / medians['--only numbers']:.1f} times as fast")
+
+
+def cache(folder: Path, options: argparse.Namespace) -> None:
+    from claimsift.settings import load_settings
+
+    rows, index = _varied(folder, options)
+    (folder / "cache").mkdir()  # empty, but for the converted models
+    (folder / "cache" / "models").symlink_to(load_settings().cache_dir.expanduser().resolve() / "models")
+    costs = []
+    for name in ("first", "second"):
+        costs.append(verify(rows, index, "--cache-dir", folder / "cache", cached=True))
+        print(f"{name} run of {options.rows:,} descriptions: {costs[-1]} ({verdicts(folder)})")
+    print(f"the second is {costs[0].seconds / costs[1].seconds:.1f} times as fast")
+
+
+def _contenders(options: argparse.Namespace) -> dict[str, list[str]]:
+    return {"claimsift": list(CLAIMSIFT)} | ({"baseline": shlex.split(options.baseline)} if options.baseline else {})
+
+
+def _as_given(folder: Path, options: argparse.Namespace) -> tuple[Path, Path]:
+    """The documents and the first rows of the outside data, unvaried."""
+    if not options.data:
+        write_catalogue(folder, max(options.rows, 100), options.rows, options.seed)
+        return folder / "docs", folder / "rows.jsonl"
+    answers = _answers(options.data / "cases.jsonl")[: options.rows]
+    lines = (json.dumps({"id": number, "answer": answer}) + "\n" for number, answer in enumerate(answers))
+    (folder / "rows.jsonl").write_text("".join(lines), encoding="utf-8")
+    return options.data / "docs", folder / "rows.jsonl"
+
+
+def _varied(folder: Path, options: argparse.Namespace) -> tuple[Path, Path]:
+    """A description for each of as many products, and their index."""
+    write_catalogue(folder, options.rows, options.rows, options.seed, options.data)
+    run(CLAIMSIFT, "index", folder / "docs", "--index", folder / "index")
+    return folder / "rows.jsonl", folder / "index"
+
+
+def _answers(path: Path) -> list[str]:
+    with path.open(encoding="utf-8") as lines:
+        return [json.loads(line)["answer"] for line in lines]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("benchmark", choices=_ROWS)
+    parser.add_argument("--data", type=Path, metavar="DIR")
+    parser.add_argument("--baseline", metavar="COMMAND")
+    parser.add_argument("--rows", type=int)
+    parser.add_argument("--times", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    if options.benchmark == "baseline" and not options.baseline:
+        parser.error("baseline needs --baseline COMMAND")
+    options.rows = options.rows or _ROWS[options.benchmark]
+    prepare_models()
+    with tempfile.TemporaryDirectory() as folder:
+        benchmarks = {each.__name__: each for each in (baseline, catalogue, cold, warm, cache)}
+        benchmarks[options.benchmark](Path(folder), options)
+
+
+if __name__ == "__main__":
+    main()
