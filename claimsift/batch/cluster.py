@@ -61,7 +61,7 @@ class ClusterVerifier(Verifier):
         has_gpus = settings.device in ("auto", "cuda") and ray.cluster_resources().get("GPU", 0) > 0
         self._gpus = settings.tensor_parallel_size if has_gpus else 0
         # Ray would start a new process for each GPU task, but for max_calls=0.
-        options = {"num_cpus": 1, "num_gpus": self._gpus, "max_retries": _RETRIES, "max_calls": 0}
+        options: dict[str, Any] = {"num_cpus": 1, "num_gpus": self._gpus, "max_retries": _RETRIES, "max_calls": 0}
         self._task: Any = ray.remote(**options)(run_batch)
         self._index_copy: list[Any] = []  # a list, so that Ray hands on the reference and not the bytes
         own = set() if "cache_dir" in settings.model_fields_set else {"cache_dir"}
@@ -115,5 +115,5 @@ def _shared_budget(settings: Settings) -> Any:
     from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
     beside_us = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=True)
-    actor: Any = ray.remote(num_cpus=0, max_concurrency=256, scheduling_strategy=beside_us)(PacedBudget)
+    actor: Any = ray.remote(PacedBudget).options(num_cpus=0, max_concurrency=256, scheduling_strategy=beside_us)
     return actor.remote(settings.max_searches, settings.searches_per_minute)

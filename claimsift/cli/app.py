@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
@@ -43,9 +44,12 @@ def _main(
     """Fact-check LLM answers against trusted documents or the web."""
 
 
-for command in (verify.verify, check.check, recheck.recheck, report.report, report.schema):
-    app.command()(command)
-for command in (index.index, index.sources, index.remove, index.search, index.show):
-    app.command(rich_help_panel="The index")(command)
+_PANELS: dict[str | None, list[Callable[..., None]]] = {
+    None: [verify.verify, check.check, recheck.recheck, report.report, report.schema],
+    "The index": [index.index, index.sources, index.remove, index.search, index.show],
+}
+for panel, commands in _PANELS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
 app.add_typer(evaluate.app, name="eval")
 app.add_typer(synth.app, name="synth")
