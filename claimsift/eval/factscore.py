@@ -139,8 +139,11 @@ def _labelled_facts(entry: Entry) -> list[tuple[str, str]]:
 def _add_pages(responses: Sequence[_Response], knowledge: File) -> None:
     pages = read_pages(knowledge, {response.row.subject or "" for response in responses})
     for row in (response.row for response in responses):
-        page = pages.get(row.subject or "")
-        row.context = [ContextItem(text=page, title=row.subject, id=f"{knowledge}#{row.subject}")] if page else []
+        row.context = []
+        if page := pages.get(row.subject or ""):
+            # As a record, it is cut into the passages that indexing the file would give.
+            record = json.dumps({"title": row.subject, "text": page}, ensure_ascii=False)
+            row.context = [ContextItem(text=record, title=row.subject, id=f"{knowledge}#{row.subject}")]
 
 
 def _with_facts(response: _Response) -> Row:

@@ -1,5 +1,6 @@
 """SAFE's relevance step: claims that do not bear on the prompt are set aside before anything is searched."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -23,7 +24,8 @@ _LONGEST_RESPONSE = 8000  # characters shown to the LLM
 _REQUEST_WORDS = term_set(
     "tell give write explain describe provide list please know many much how why detail specific example fact answer"
 )
-_NEAR_PROMPT, _NEAR_SENTENCE = 0.25, 0.4  # cosine similarities
+_PRONOUN = re.compile(r"\b(?:he|his|him|she|her|it|its|they|their|them|this|these)\b", re.IGNORECASE)
+_ALIKE = 0.25  # cosine similarity
 
 
 class _Relevance(Shape):
@@ -78,23 +80,28 @@ class RelevantOnly:
 
 
 def linked_to_prompt(row: Row, claims: Sequence[Claim], encoder: Encoder) -> list[bool]:
-    """With no LLM: whether a chain of sentences leads from the prompt to each claim. In doubt, it is relevant.
+    """With no LLM: whether a chain of sentences leads from the prompt to each claim. In doubt, it is relevant."""
+    spans = list(sentence_spans(row.answer))
+    # The response's own sentences are read, since a claim may have been given the subject's name.
+    linked = _linked(f"{row.question or ''} {row.subject or ''}", [row.answer[a:b] for a, b in spans], encoder)
+    apart = [span for number, span in enumerate(spans) if number not in linked]
+    return [not (claim.span and any(start <= claim.span[0] < end for start, end in apart)) for claim in claims]
 
-    A sentence is linked to the prompt by a word or by likeness, and to another sentence by a name or by likeness.
-    """
-    ends = [end for _, end in sentence_spans(row.answer)]
-    homes = [sum(end <= claim.span[0] for end in ends) if claim.span else -1 - n for n, claim in enumerate(claims)]
-    texts = {home: " ".join(c.text for c, own in zip(claims, homes, strict=True) if own == home) for home in set(homes)}
-    prompt = f"{row.question or ''} {row.subject or ''}"
+
+def _linked(prompt: str, sentences: Sequence[str], encoder: Encoder) -> set[int]:
+    """A sentence is linked to the prompt by a word or likeness, and to another by a name, a pronoun or likeness."""
+    vectors = encoder.encode([*sentences, prompt])
+    is_alike = vectors @ vectors.T >= _ALIKE
     asked = set(terms(prompt)) - _REQUEST_WORDS
-    prompt_vector, *vectors = encoder.encode([prompt, *texts.values()])
-    vector = dict(zip(texts, vectors, strict=True))
-    names = {home: {t for a, b in name_spans(text) for t in terms(text[a:b])} for home, text in texts.items()}
-
-    linked = [h for h, text in texts.items() if asked & set(terms(text)) or vector[h] @ prompt_vector >= _NEAR_PROMPT]
-    if not linked:  # the prompt may ask for a name that it does not hold: "Who wrote it?"
-        return [True] * len(claims)
-    for home in linked:  # which grows as it is walked
-        near = (h for h in texts if names[h] & names[home] or vector[h] @ vector[home] >= _NEAR_SENTENCE)
-        linked += [other for other in near if other not in linked]
-    return [home in linked for home in homes]
+    names = [{term for start, end in name_spans(text) for term in terms(text[start:end])} for text in sentences]
+    # The opening answers the prompt even if it shares nothing with it: "Who wrote it?", "Ibsen."
+    pending = [n for n, text in enumerate(sentences) if n == 0 or is_alike[-1, n] or asked.intersection(terms(text))]
+    linked = set(pending)
+    while pending:
+        known = pending.pop()
+        for other in set(range(len(sentences))) - linked:
+            points_back = other == known + 1 and _PRONOUN.search(sentences[other])
+            if points_back or is_alike[known, other] or names[known] & names[other]:
+                linked.add(other)
+                pending.append(other)
+    return linked

@@ -92,9 +92,8 @@ def _relevant_only(plain: Verifier, options: dict[str, Any]) -> Verifier:
     encoder = plain.index.encoder if plain.index else load_encoder(plain.settings)
     splitter = Splitter(Sources(plain.index, (), encoder, plain.settings).find_subjects)
     decomposer = options.get("decomposer") or (LlmDecomposer(llm, splitter) if llm else splitter)
-    return Verifier(
-        **options | {"index": plain.index, "llm": llm, "decomposer": RelevantOnly(decomposer, encoder, llm)}
-    )
+    parts: dict[str, Any] = {"index": plain.index, "llm": llm, "decomposer": RelevantOnly(decomposer, encoder, llm)}
+    return Verifier(**options | parts)
 
 
 def _scores(reports: Sequence[Report], k: int, seed: int) -> SafeScores:
