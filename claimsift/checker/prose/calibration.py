@@ -8,6 +8,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+_LEAST_SEEN = 0.05
 _OFF_TOPIC = 2.2  # the logit of 0.9
 _MOST_MISSING = 0.7  # passages that lack more of a claim's words than this are about something else,
 _SURE = 0.9  # unless the model is this sure
@@ -39,7 +40,9 @@ class Calibration(BaseModel):
         is_elsewhere = signals["missing_share"] > _MOST_MISSING and seen < _SURE
         if (signals["row_unknown"] or is_elsewhere) and not signals["row_disagrees"]:
             seen = 0.0
-        contradiction = min(seen, self.refuted(signals)) * min(1, 2 * (1 - support))
+        # It was fitted on documents. Search results are more often about something else, so there the model caps it.
+        limit = seen if signals["ranked"] or seen <= _LEAST_SEEN else 1.0
+        contradiction = min(limit, self.refuted(signals)) * min(1, 2 * (1 - support))
         return round(support, 4), round(contradiction, 4)
 
 

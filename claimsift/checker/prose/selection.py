@@ -33,7 +33,7 @@ class Candidates:
 
         documents: dict[tuple[str, str], int] = {}
         self._places = [(documents.setdefault((p.source, p.title), len(documents)), p.position) for p in self.passages]
-        self._is_ranked = self._places != sorted(self._places) or len(documents) > 1
+        self.is_ranked = self._places != sorted(self._places) or len(documents) > 1
         self._before: dict[int, int] = {}
         for first, second in pairwise(self.in_order(range(len(self.passages)))):
             (document, position), (next_document, next_position) = self._places[first], self._places[second]
@@ -66,7 +66,7 @@ class Candidates:
         worth = dict(weights)
         shared = {i: sorted(held & worth.keys()) for i, held in enumerate(self.terms)}
         # A search's order says more than a document's, since it also knows synonyms.
-        lead = (0.25 if self._is_ranked else 0.02) * sum(worth.values()) + 1e-6
+        lead = (0.25 if self.is_ranked else 0.02) * sum(worth.values()) + 1e-6
         picks: list[int] = []
         least = 0.0
 

@@ -45,6 +45,7 @@ def _from_the_words(inquiry: Inquiry) -> dict[str, float]:
         "best_passage_share": in_one_passage / max(1, len(beyond_topic)),
         "missing_names": min(2, missing_names(claim, candidates)),
         "missing_number": missing_numbers(claim, [wide.text, *(passage.text for passage in candidates.passages)]) > 0,
+        "ranked": candidates.is_ranked,
         "has_number": has_number(claim),
         "negated": bool(NEGATION.search(claim.lower())),
         "bounds_kept": bool(bounds) and all(bounds),
