@@ -8,6 +8,7 @@ from claimsift.checker.probes import Probe, probes_for, weigh
 from claimsift.checker.prose import ProseJudge
 from claimsift.checker.prose_guard import earned, for_prose
 from claimsift.checker.values.comparer import Comparer
+from claimsift.checker.values.entries import entry_of
 from claimsift.checker.values.outcome import Outcome, undecided
 from claimsift.documents import Passage
 from claimsift.errors import describe
@@ -88,7 +89,7 @@ class Judge:
 
 
 def _has_prose(case: Case) -> bool:
-    return any(not (passage.tabular or passage.label) or len(passage.text) > 200 for passage in case.passages[:_BEST])
+    return any(not entry_of(passage).is_row or len(passage.text) > 200 for passage in case.passages[:_BEST])
 
 
 def _fuse(outcomes: list[Outcome]) -> Finding | None:

@@ -122,7 +122,7 @@ def weigh(probes: Sequence[Probe], scores: Sequence[Score], detail: Detail, sett
         return Finding(error=error)
     findings = []
     for probe, score in zip(probes, scores, strict=True):
-        present = 0.0 if probe.correction else score.support
+        present = 0.0 if probe.correction else score.support**2
         absent = score.support if probe.correction else (score.contradiction or 0) * probe.is_closed
         support, against = (absent, present) if detail.negated else (present, absent)
         doubt = (1 - against) / (2 * (1 - (_SURE_OF_SUPPORT if probe.correction else _SURE)))

@@ -68,8 +68,8 @@ class Names:
         spans: list[tuple[int, int]] = []
         for start, end in sorted({*self._spelled_out(text), *name_spans(text)}, key=lambda s: (s[0], -s[1])):
             name = text[start:end]
-            # One word must be a whole name or a model number: "LTE" alone does not mean the "Tundra LTE".
-            is_telling = " " in name or bool(re.match(r"[A-Za-z]+-?\d", name))
+            # An acronym alone is no name: "LTE" alone does not mean the "Tundra LTE".
+            is_telling = " " in name or bool(re.match(r"[A-Za-z]+-?\d", name)) or (name.istitle() and len(name) > 4)
             if spans and start < spans[-1][1]:
                 spans[-1] = (spans[-1][0], max(end, spans[-1][1]))
             elif name_key(name) in self._by_key or (is_telling and (self._best(name) or self.is_sibling(name))):
@@ -116,7 +116,8 @@ class Names:
         words = name_words(name)
         spaced = [word for word in map("".join, zip(words, words[1:], strict=False)) if word in self._by_word]
         costs: dict[tuple[str, frozenset[str]], float] = {}
-        for form in [*self._by_key.get("".join(words), []), *self._candidates(words + spaced)]:
+        endings = [form for start in range(len(words)) for form in self._by_key.get("".join(words[start:]), [])]
+        for form in [*endings, *self._candidates(words + spaced)]:
             if match := self._compare(words, form, name):
                 key = (form.subject.name, match[1])
                 costs[key] = min(costs.get(key, 99), match[0] + form.cost)

@@ -20,10 +20,10 @@ class Code:
     prefix: str  # the letters that touch its digits: "ip" in "IP68"
     version: str
 
-    @property
-    def pattern(self) -> tuple[str, str]:
-        """The letters round its digits, which "2G" and "3G" share."""
-        return self.prefix, self.version.lstrip("0123456789.")
+    def is_parallel(self, other: "Code") -> bool:
+        """Whether the two are alternatives for one condition, as "2G" and "3G" are."""
+        ending = self.version.lstrip("0123456789.")
+        return self.shares_family(other) or bool(ending) and ending == other.version.lstrip("0123456789.")
 
     def shares_family(self, other: "Code") -> bool:
         """Whether the two are versions of one thing."""

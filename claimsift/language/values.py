@@ -15,7 +15,7 @@ from claimsift.language.units import LENGTH, TIME, Unit, find_unit, is_money
 from claimsift.language.words import FUNCTION_WORDS
 
 COUNT, DATE, RATIO, CODE = "count", "date", "ratio", "code"
-Bound = Literal["", "about", "up to", "at least", "under", "over"]
+Bound = Literal["", "about", "up to", "at most", "at least", "under", "over"]  # "up to" states a limit, as a value
 
 
 @dataclass(frozen=True)
@@ -35,14 +35,17 @@ class Value:
 
 
 _BOUNDS: dict[Bound, str] = {
-    "up to": r"up\s?to(?: an? \w+ of)?|at most|(?:no|not) more than|as (?:much|many|high) as|a maximum of|max\.?|within|≤|<=",
+    "up to": r"up\s?to(?: an? \w+ of)?|as (?:much|many|high) as|a maximum of|max\.?|within|≤|<=",
+    "at most": r"at most|(?:no|not) more than",
     "at least": r"at least|(?:no|not) (?:less|fewer) than|as (?:little|few|low) as|a minimum of|≥|>=",
     "under": r"(?:just |well )?(?:under|below|(?:less|fewer|lower|lighter|shorter) than)|before|<",
     "over": r"(?:just |well )?(?:over|above|(?:more|greater|higher|longer) than)|in excess of|exceed(?:s|ing)|>",
     "about": r"about|(?<!built )around|approx(?:imately|\.)?|roughly|nearly|almost|circa|ca\.|close to|an estimated|~|≈",
 }
 _BOUND = re.compile(
-    "(?<![^\\W\\d])(?:" + "|".join(f"({pattern})" for pattern in _BOUNDS.values()) + r")(?: (?:an?|just|only))?\s?$",
+    "(?<![^\\W\\d])(?:"
+    + "|".join(f"({pattern})" for pattern in _BOUNDS.values())
+    + r")(?: (?:an?|just|only|about|around|approximately|roughly))?\s?$",
     re.I,
 )
 _BOUND_AFTER = re.compile(r" or (?:(more|higher|above|older|later|greater)|less|fewer|lower|below)\b")
@@ -53,8 +56,11 @@ _UNIT_PIECE = re.compile(
 _JOIN = re.compile(
     r"[ -]?(?P<size>[x×*]|by\b)[ -]?|\s?(?P<range>[-–—~]|\.\.\.|…|to\b|up to\b)\s?|(?P<list>\s?/\s?|,? (?:and|or) )"
 )
+_VIDEO_FORMAT = re.compile(r"[48]K\b")  # 2160p and 4320p
 _RATIO = re.compile(r"(\d{1,7}(?:\.\d)?):([1-9]\d?)(?![\d:])")
-_ONE_PERIOD = re.compile(r"(?:(?<=after )|(?<=within )|(?<=for )|(?<=lasts )|(?<=than )|(?<=about )|(?<=to ))an? ")
+_ONE_PERIOD = re.compile(
+    r"(?:(?<=after )|(?<=within )|(?<=for )|(?<=lasts )|(?<=than )|(?<=about )|(?<=to )|(?<=in )|(?<=of )|(?<=takes )|(?<=under )|(?<=over )|^)an? "
+)
 _LABEL_UNIT = re.compile(r"[(\[]\s*(?:in )?([^()\[\]]{1,20}?)\s*[)\]]\W*$|(?:_|, | in )([^\s_]{1,12})$")
 _PLAIN = Unit(COUNT)
 _PLAIN_MARKS = str.maketrans("\u2010\u2011\u00a0", "-- ")
@@ -108,6 +114,8 @@ def _read(text: str, opening: re.Match[str], default_unit: Unit | None, earliest
     start = opening.start()
     currency = find_unit(opening[0].strip(" .")) if text[opening.end() : opening.end() + 1].isdigit() else None
     currency = currency if currency and is_money(currency.dimension) else None
+    if video := _VIDEO_FORMAT.match(text, start):
+        return [Value(start, video.end(), "", "lines", (540.0 * int(video[0][0]),), steps=(1,), unit=Unit("lines"))]
     if ratio := _RATIO.match(text, start):
         return [Value(start, ratio.end(), "", RATIO, (float(ratio[1]) / float(ratio[2]),))]
     if (
@@ -115,7 +123,9 @@ def _read(text: str, opening: re.Match[str], default_unit: Unit | None, earliest
         and (period := _unit_at(text, one.end()))
         and period[0].dimension == TIME
     ):
-        return [_quantity(start, period[1], [Number(1, 1, 1, one.end())], period[0], "single")]
+        half = text.startswith(" and a half", period[1])
+        number = Number(1.5, 0.1, 0.1, one.end()) if half else Number(1, 1, 1, one.end())
+        return [_quantity(start, period[1] + half * len(" and a half"), [number], period[0], "single")]
     chain = list(_chain(text, opening.end() if currency else start, currency))
     has_unit = any(link.unit for link in chain)
     if not has_unit and (code := read_code(text, start, chain[-1].end if chain else None, earliest)):
@@ -198,12 +208,25 @@ def _chain_values(text: str, start: int, chain: list[_Link], default_unit: Unit 
         later = next((link.unit for link in chain if link.unit and link.end >= group[-1].end), None)
         unit = later or group[0].unit or default_unit or _PLAIN
         first, last = (start if group is groups[0] else group[0].start), group[-1]
+        if unit.dimension == "[temperature]":  # "32° to 95° F"
+            group = [replace(link, unit=None) if link.unit == find_unit("°") else link for link in group]
         is_size = last.join == "size" and len(group) > 1 and unit.dimension in (LENGTH, "pixels", "dots", COUNT)
         is_range = last.join == "range" and len(group) == 2 and group[0].number.amount < last.number.amount
         if unit is _PLAIN and all(_is_year(text, link) for link in group) and not is_size:
             yield from (Value(link.start, link.end, "", DATE, (link.number.amount, 0, 0, 0)) for link in group)
         elif (is_size or is_range) and all(link.unit in (None, unit) for link in group):
             yield _quantity(first, last.end, [link.number for link in group], unit, "size" if is_size else "range")
+        elif is_size and all((link.unit or unit).dimension == LENGTH for link in group):  # "105 x 45 mm by 1.2 cm"
+            units = [
+                next(later.unit or unit for later in group[n:] if later.unit or later is last)
+                for n in range(len(group))
+            ]
+            sides = [
+                _quantity(first, last.end, [link.number], own, "size") for link, own in zip(group, units, strict=True)
+            ]
+            yield replace(
+                sides[0], amounts=sum((s.amounts for s in sides), ()), steps=sum((s.steps for s in sides), ())
+            )
         else:
             for link in group:  # "4 x 1.8 GHz" is a count and a quantity
                 own = link.unit or (_PLAIN if last.join == "size" and len(group) > 1 else unit)
@@ -243,5 +266,5 @@ def _with_bound(text: str, value: Value, earliest: int) -> Value:
     elif value.shape == "range" and (opener := re.search(r"\b(?:between|from) $", text[window:start], re.I)):
         start = window + opener.start()
     elif value.dimension != CODE and (after := _BOUND_AFTER.match(text, end)):
-        end, bound = after.end(), "at least" if after[1] else "up to"
+        end, bound = after.end(), "at least" if after[1] else "at most"
     return replace(value, start=start, end=end, bound=bound, figure_start=value.start)

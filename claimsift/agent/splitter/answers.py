@@ -9,9 +9,17 @@ from claimsift.agent.splitter.layout import Layout, Line
 from claimsift.agent.splitter.phrases import cut_phrases
 from claimsift.agent.splitter.referents import Topic
 from claimsift.agent.splitter.tagging import tag_sentence
-from claimsift.agent.splitter.talk import is_denial, is_other_script, preamble_length, reason_to_skip, restate_question
+from claimsift.agent.splitter.talk import (
+    INTRODUCTIONS,
+    is_denial,
+    is_other_script,
+    preamble_length,
+    reason_to_skip,
+    restate_question,
+)
 from claimsift.agent.splitter.tokens import Tag
 from claimsift.agent.splitter.wording import Referent
+from claimsift.indexing.subjects import opening_name
 from claimsift.language.names import looks_proper, name_spans
 from claimsift.language.sentences import sentence_spans
 from claimsift.protocols import Decomposition
@@ -160,9 +168,17 @@ class _Answer:
         return bool(re.search(r"^[A-Z].*\d", self.text[slice(*cell)]))
 
     def _sentence(self, start: int, end: int) -> None:
-        if not reason_to_skip(self.text[start:end], has_question=bool(self.question)):
-            start += preamble_length(self.text[start:end])
+        opening = self.text[start : start + preamble_length(self.text[start:end])]
+        if reason_to_skip(opening, has_question=True) == "refusal":
+            self._skip(start, start + len(opening.rstrip()), "refusal")
+        start += len(opening)
         sentence = self.text[start:end]
+        if (
+            opening.lower().startswith(INTRODUCTIONS)
+            and not self._names((start, end))
+            and (name := opening_name(sentence))
+        ):
+            self.mentions.append((start + sentence.index(name), start + sentence.index(name) + len(name)))
         label = _LABELLED.match(sentence)
         if reason := reason_to_skip(sentence, has_question=bool(self.question)):
             self._skip(start, end, reason)
@@ -171,6 +187,10 @@ class _Answer:
                 "The built-in splitter and the default models know English only, so verdicts may be wrong."
             ]
             self._add(Claim(text=sentence, span=(start, end), subject=self.topic.subject))
+        elif opening.startswith(("I think", "I believe")) and not any(
+            c.isdigit() for c in sentence.replace(self.topic.subject or opening_name(sentence), "")
+        ):
+            self._add(Claim(text=self.topic.fill_pronouns(sentence), span=(start, end), subjective=True))
         elif is_denial(sentence) or len(sentence) > _LONGEST_SENTENCE:
             self._whole(start, end)
         elif label and len(label[1].split()) <= 5 and not self._has_verb(start, start + len(label[1])):
@@ -223,8 +243,11 @@ class _Answer:
         before = len(self.found.claims)
         clauses = find_clauses(cut_phrases(tag_sentence(self.text, start, end, self.mentions)))
         for clause in clauses:
-            for referent in [labelled] if labelled and not clause.subject else self.topic.referents(clause):
-                for claim in claims_of(clause, referent):
+            referents = [labelled] if labelled and not clause.subject else self.topic.referents(clause)
+            for number, referent in enumerate(referents):
+                claims = list(claims_of(clause, referent))
+                is_shared_out = len(claims) == len(referents) and "respectively" in self.text[start:end]
+                for claim in claims[number : number + 1] if is_shared_out else claims:
                     if claim.detail:
                         label = labelled.part if labelled and clause.subject else ""
                         claim.detail.owner = " ".join(filter(None, (claim.detail.owner, label, self.lead_in)))

@@ -93,7 +93,7 @@ class _Writer:
             nouns = _trim([token for token in head if token in phrase.body])
             verbs = [] if facts else [token for token in phrase.own_verbs if not is_padding(token)]
             if spoken := (nouns if _content(nouns) else verbs + nouns):
-                whole = [*verbs, *spoken, *(() if facts else phrase.tail)]
+                whole = [*verbs, *spoken, *(t for t in phrase.tail if not facts and t.start > spoken[0].start)]
                 detail = self._detail(phrase, spoken, phrase.shared_head)
                 yield self._claim(self._sentence(phrase, head + phrase.tail), whole, detail)
 
@@ -110,6 +110,9 @@ class _Writer:
         is_purpose = phrase.first_word in ("for", "to", "in") and not phrase.is_finite
         if not self._referent.is_person:
             is_praised = is_purpose and phrase.parent and any(map(is_praise, phrase.parent.tokens))
+            is_praised = is_praised or (
+                is_purpose and phrase.parent is not None and term(phrase.parent.last_noun) in words.PRAISE_NOUNS
+            )
             if is_praised or any(term(token.word) in words.PRAISE_NOUNS for token in nouns):
                 return True
         is_general = is_purpose or self._clause.classifies(phrase) or phrase.leads_with(Tag.PARTICIPLE)
@@ -124,6 +127,8 @@ class _Writer:
             return False
         if children and self._clause.classifies(phrase) and not self._referent.is_person:
             return len(nouns) > 2  # "is a phone with…" only leads up to its details
+        if any(child.first_word in ("in", "at") and not child.is_plain for child in children) and len(nouns) == 1:
+            return self._referent.is_person or not phrase.holds(Tag.DETERMINER)  # "has an office in Oslo" is one claim
         return bool(nouns) or not children
 
     def _detail(self, phrase: Phrase, tokens: list[Token], nouns: list[Token]) -> Detail:
@@ -132,6 +137,13 @@ class _Writer:
         is_category = self._clause.classifies(phrase) and not self._referent.part  # "is a 6-inch phone"
         is_category = is_category and not self._referent.is_person and len(_content(nouns).split()) <= 2
         levels = ["" if is_category and not is_bare_count(tokens[0]) else _content(nouns), verbs]
+        beside = [t for t in phrase.body if t not in nouns and t not in tokens and not any(c.isdigit() for c in t.text)]
+        levels.append(
+            _content(
+                [t for t in beside if not t.value and tokens[0].tag is Tag.VALUE]
+                + [t for t in phrase.tail if t not in nouns and (t.value or tokens[0].value)]
+            )
+        )
         negated, child = phrase.denies(), phrase
         while parent := child.parent:
             is_part = child.first_word in ("of", "including", "like", "for")
@@ -139,16 +151,18 @@ class _Writer:
             if child is phrase and child.first_word == "of":  # "a resolution of…"
                 levels[0] = f"{_content(short_body(parent) + parent.tail)} {levels[0]}".strip()
             if not self._clause.classifies(parent) or self._referent.part:
-                names = [t for t in parent.body + parent.tail if t.tag is not Tag.VALUE or child.first_word != "with"]
+                is_thing = parent.last_noun or child.first_word == "with"  # its values are other claims' to check
+                names = [t for t in parent.body + parent.tail if t.tag is not Tag.VALUE or not is_thing]
                 levels.append(_content(names + parent.lead))
             child = parent
         setting = [_content(scene.body) for scene in self._clause.setting]
         levels += [self._referent.part, *setting, _content(self._clause.condition_on(phrase))]
         is_predicate = self._referent.part and not phrase.parent and not phrase.holds(Tag.DETERMINER)
-        is_predicate = is_predicate and phrase.first_word in words.BE | {""}
+        is_predicate = is_predicate and {t.word for t in phrase.lead if t.tag not in (Tag.ADVERB, Tag.NOT)} <= words.BE
         attribute = next(filter(None, [*levels[:2], self._referent.part if is_predicate else ""]), "")
         owner = " ".join(dict.fromkeys(level for level in levels if level and level != attribute))
         incidental = phrase.first_word in ("for", "to") and phrase.is_plain and phrase.parent is not None
+        incidental = incidental or any(token.word in ("same", "similar") for token in tokens)
         return Detail(words=spell(tokens), attribute=attribute, owner=owner, negated=negated, incidental=incidental)
 
     def _claim(self, text: str, tokens: list[Token], detail: Detail | None) -> Claim:

@@ -1,6 +1,6 @@
 """Phrases grouped into clauses, each phrase attached to the one that it describes."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 from claimsift.agent.splitter import vocabulary as words
@@ -10,6 +10,7 @@ from claimsift.agent.splitter.tokens import CONTENT, Tag, Token
 from claimsift.language.lexicon import usual_tag
 from claimsift.language.words import term
 
+_PERIODS = ("hour", "day", "night", "week", "month", "quarter", "year")
 _LISTING = ("including", "like")
 _DESCRIBING = ("of", "with", "without", *_LISTING)  # these hang on the noun before them, other prepositions on the verb
 
@@ -99,6 +100,10 @@ def _place_fronted(clause: Clause) -> None:
             or (phrase.holds(Tag.SUBJECT) and not phrase.holds(Tag.VALUE))
         ):
             clause.setting.append(phrase)
+        elif is_adverbial and phrase.is_date and (figures := [p for p in clause.predicate if p.holds(Tag.VALUE)]):
+            clause.setting.append(phrase)  # "In 2022, it had 300 trucks"
+            for figure in figures:
+                figure.tail += [replace(token, text=token.word or token.text) for token in phrase.lead] + phrase.body
         elif is_adverbial and not phrase.parent and not (phrase.first_word == "at" and phrase.holds(Tag.VALUE)):
             phrase.parent = clause.predicate[0]
 
@@ -164,15 +169,19 @@ def _describes_noun(phrase: Phrase) -> bool:
 
 
 def _is_tail(phrase: Phrase, previous: Phrase) -> bool:
-    if phrase.joint or not phrase.lead or phrase.is_finite or phrase.leads_with(Tag.RELATIVE):
+    if phrase.joint or phrase.is_finite or phrase.leads_with(Tag.RELATIVE):
         return False
+    is_figure = previous.holds(Tag.VALUE) and not previous.is_date
+    is_rate = phrase.first_word in ("", "per") and bool(phrase.body) and phrase.body[-1].word in _PERIODS
+    if is_figure and (is_rate or (phrase.is_date and phrase.first_word in ("in", "for", "during"))):
+        return True  # a figure means nothing without its period: "$20 a month", "$31 million in 2023"
     content = [token for token in phrase.lead + phrase.body if token.tag in (*CONTENT, Tag.VERB, Tag.PARTICIPLE)]
-    if phrase.holds(Tag.VALUE) or phrase.first_word in ("with", "without", *_LISTING) or not content:
+    if not phrase.lead or phrase.holds(Tag.VALUE) or phrase.first_word in ("with", "without", *_LISTING) or not content:
         return not content
     if phrase.holds(Tag.NAME, Tag.SUBJECT):  # "20 hours on 3G"
-        return phrase.first_word == "on" and previous.holds(Tag.VALUE) and phrase.body[0].text[0].isdigit()
-    follows_value = bool(previous.body) and previous.body[-1].tag is Tag.VALUE and not previous.tail
-    return len(content) == 1 or (follows_value and not previous.is_date and len(content) <= 3 and not phrase.is_verbal)
+        return phrase.first_word == "on" and is_figure and phrase.body[0].text[0].isdigit()
+    follows_value = is_figure and previous.body[-1].tag is Tag.VALUE and not previous.tail
+    return len(content) == 1 or (follows_value and len(content) <= 3 and not phrase.is_verbal)
 
 
 def _attach_aside(phrase: Phrase, previous: Phrase) -> None:
@@ -269,7 +278,7 @@ def _share_heads(phrases: list[Phrase]) -> None:
             and first.tag is kind
             and _dimension(first) == _dimension(before.body[-1])
         ):
-            if kind is Tag.VALUE and before.last_noun:
+            if before.last_noun or (kind is Tag.ADJECTIVE and before.holds(Tag.VALUE, Tag.NAME)):
                 continue
             rest = phrase.body[phrase.body.index(first) + 1 :]
             before.shared_head = phrase.shared_head or [t for t in rest if t.tag is not Tag.VALUE and t.tag is not kind]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from claimsift.agent.splitter import vocabulary as words
 from claimsift.agent.splitter.phrases import Phrase
 from claimsift.agent.splitter.tokens import CONTENT, Tag, Token
+from claimsift.language.kinds import COLOURS
 from claimsift.language.values import COUNT, DATE
 from claimsift.language.words import term
 
@@ -22,7 +23,7 @@ class Modifier:
 
 def is_praise(token: Token) -> bool:
     is_word = token.tag in (Tag.ADJECTIVE, Tag.NOUN, Tag.ADVERB, Tag.VERB, Tag.PARTICIPLE)
-    return is_word and (token.word in words.PRAISE_COMPOUNDS or term(token.word) in words.PRAISE)
+    return is_word and (token.word in words.PRAISE or token.word.removesuffix("ly") in words.PRAISE - {"fair", "sharp"})
 
 
 def is_padding(token: Token) -> bool:
@@ -39,7 +40,9 @@ def find_modifiers(body: list[Token]) -> list[Modifier]:
     for position, token in enumerate(body):
         before = body[position - 1] if position else None
         follows = bool(modifiers) and modifiers[-1].tokens[-1] is before
-        if token.tag is Tag.VALUE:
+        if follows and before and before.tag is Tag.NAME and term(token.word) in COLOURS:
+            modifiers[-1].tokens.append(token)  # "Rose gold"
+        elif token.tag is Tag.VALUE:
             modifiers.append(Modifier([token]))
         elif token.tag is Tag.NAME:
             if _names_the_measure(body, position):
@@ -62,7 +65,7 @@ def find_modifiers(body: list[Token]) -> list[Modifier]:
 
 
 _WHICH = frozenset(
-    "main primary secondary rear front rear-facing front-facing maximum minimum typical native original new".split()
+    "main primary secondary internal external rear front rear-facing front-facing maximum minimum typical native original new".split()
 )
 
 

@@ -44,11 +44,11 @@ class Topic:
 
     def switch(self, name: str) -> None:
         if not self.is_short_for(name):
-            self._previous, self._current, self._category = self._current, self._named(name), ""
+            earlier = self._previous if self._previous and _is_short_for(name, self._previous.subject) else None
+            self._previous, self._current, self._category = self._current, earlier or self._named(name), ""
 
     def is_short_for(self, name: str) -> bool:
-        subject = self.subject or ""
-        return set(name_words(name)) <= set(name_words(subject)) and not are_siblings(name, subject)
+        return _is_short_for(name, self.subject)
 
     def referents(self, clause: Clause) -> list[Referent]:
         """What a clause is about. Several, for "Both weigh 200 g"."""
@@ -60,14 +60,19 @@ class Topic:
         named = [t for t in tokens or [] if t.tag is Tag.SUBJECT]
         for token in named or [t for phrase in clause.fronted for t in phrase.body if t.tag is Tag.SUBJECT][:1]:
             self.switch(token.text)
+        names = [_as_name(phrase.body) for phrase in clause.subject if phrase.body and not phrase.lead]
+        is_pair = (
+            len(clause.subject) == 2
+            and clause.subject[1].joined_by(Tag.AND)
+            and (len(named) == 2 or len(names) == 2 and all(names))
+        )
+        party = [_as_name(p.body) for p in clause.fronted[:1] if p.body and p.first_word in ("at", "under")]
+        for name in filter(None, names if is_pair and not named else party if self.subject is None else []):
+            self.switch(name)
         self._demote_other_names(clause)
         first = tokens[0].word if tokens else "it"
-        is_pair = len(named) == 2 and any(token.tag is Tag.AND for token in tokens)
-        if (
-            (is_pair or first == "both" or first == "they" and not self.is_person)
-            and self._previous
-            and len(tokens) < 7
-        ):
+
+        if (is_pair or first == "both" or first == "they" and not self.is_person) and self._previous:
             return [self._previous, self.whole()]
         referent = self._referent(tokens, first, bool(named), bool(dropped))
         if not referent.part and clause.predicate and clause.predicate[0].first_word in words.BE:
@@ -93,12 +98,16 @@ class Topic:
             return replace(whole, wording=written, part=part) if part else whole
         if first in words.PRONOUNS | {"our", "my", "your"}:
             return replace(whole, wording=written, part=part) if whole else Referent(written, part=part)
+        if len(tokens) == 2 and tokens[1].tag is Tag.NAME:  # "The XS", after the full name
+            if any(r and _is_short_for(tokens[1].text, r.subject) for r in (whole, self._previous)):
+                self.switch(tokens[1].text)
+                return self.whole()
         if (name := _as_name(tokens)) and not (whole and whole.subject and name.isupper() and name.isalpha()):
             if whole and whole.subject and (self._is_fixed or self.is_person) and not are_siblings(name, whole.subject):
                 return replace(
                     whole, wording=written, part="" if set(name_words(name)) & set(name_words(whole.subject)) else part
                 )
-            if whole and whole.subject and not self.is_short_for(name):
+            if whole and whole.subject and not self.is_short_for(name) and not are_siblings(name, whole.subject):
                 return Referent(written, name, whole=written)  # another party, or a part with a name of its own
             self.switch(name)
             return replace(self.whole(), wording=written) if not self.is_person else self.whole()
@@ -183,3 +192,7 @@ def _as_name(tokens: list[Token]) -> str:
         or (is_model and any(c.isdigit() for c in name))
         else ""
     )
+
+
+def _is_short_for(name: str, subject: str | None) -> bool:
+    return set(name_words(name)) <= set(name_words(subject or "")) and not are_siblings(name, subject or "")

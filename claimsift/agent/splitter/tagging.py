@@ -18,7 +18,7 @@ _CLOSED = (
     (words.CONDITIONS, Tag.CONDITION),
     (words.CONTRASTS, Tag.BREAK),
     (words.PREPOSITIONS | {"regarding"}, Tag.PREPOSITION),
-    (words.FILLER_ADVERBS, Tag.ADVERB),
+    (words.FILLER_ADVERBS | {"up to", "at least"}, Tag.ADVERB),
 )
 _EDGE = Token("", 0, 0, Tag.EDGE)
 _OPENS_OBJECT = (Tag.DETERMINER, Tag.VALUE, Tag.NAME, Tag.PRONOUN, Tag.SUBJECT, Tag.NOT)
@@ -49,7 +49,19 @@ def tag_sentence(text: str, start: int, end: int, mentions: Sequence[tuple[int, 
             is_definite = token.tag in (Tag.PRONOUN, Tag.DETERMINER, Tag.SUBJECT) and token.word not in ("a", "an")
             place.has_verb, place.may_be_new = place.has_verb and not is_definite, True
         place.before = place.before if token.tag is Tag.ADVERB else token
+    if not any(token.tag in (Tag.VERB, Tag.AUXILIARY) for token in tokens):
+        _find_hidden_verb(tokens)
     return tokens
+
+
+def _find_hidden_verb(tokens: list[Token]) -> None:
+    """In a sentence that seems to have no verb, it is likely a word that is more often not one: "rights last 5 years"."""
+    for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        is_plural = before.tag is Tag.NOUN and before.word.endswith("s")
+        is_possible = token.tag in (Tag.NOUN, Tag.ADJECTIVE) and can_be_verb(token.word)
+        if is_plural and is_possible and after.tag in (Tag.PREPOSITION, *_OPENS_OBJECT):
+            token.tag = Tag.VERB
+            return
 
 
 def _usual(token: Token, is_first: bool) -> Tag:
@@ -115,7 +127,7 @@ def _ing_form(token: Token, place: _Place) -> Tag:
     if before.word in words.BE:
         return Tag.VERB
     if token.word in words.HAVING | words.LACKING and after.tag in NOMINAL and before.tag is not Tag.DETERMINER:
-        return Tag.PARTICIPLE
+        return Tag.NOUN if usual_tag(after.word) == "VBZ" else Tag.PARTICIPLE
     if before.tag in (Tag.DETERMINER, Tag.ADJECTIVE, Tag.VALUE, Tag.AUXILIARY, Tag.NOT):
         return Tag.NOUN
     if after.tag in _OPENS_OBJECT:
@@ -176,10 +188,11 @@ def _is_verb(word: str, place: _Place) -> bool:
         return False
     if place.has_verb:
         is_clear = usual == "VBZ" or (is_listed and word.endswith("s") and after.tag in (Tag.DETERMINER, Tag.VALUE))
+        is_clear = is_clear or (is_usually and before.word.endswith("s") and takes_object)
         return is_clear and (takes_object or after.tag is Tag.PREPOSITION) and place.may_be_new
     if before.tag is Tag.SUBJECT and word.endswith("s"):
         return usual_tag(after.word) not in ("VBZ", "VBP") and (is_usually or is_listed or after.tag is not Tag.EDGE)
-    if (is_usually and after.tag in (Tag.PRONOUN, Tag.DETERMINER)) or after.word == "you":
+    if (is_usually and takes_object and before.tag is not Tag.ADJECTIVE) or after.word == "you":
         return True
     agrees = word.endswith("s") or before.word.endswith("s") or (before.tag is Tag.SUBJECT and usual != "JJ")
     next_is_verb = usual_tag(after.word) in ("VBZ", "VBP") or (after.word in words.HAVING and after.word.endswith("s"))

@@ -4,13 +4,16 @@ import re
 
 from claimsift.language.lexicon import can_be_verb, usual_tag
 
+_CANNOT = r"(?:do not|don['’]t|cannot|can['’]t|could not|couldn['’]t|(?:un|not )able to)"
 _REFUSAL = re.compile(
-    r"\b(?:I|we)(?:['’]m| am| are)? (?:really )?(?:do not|don['’]t|cannot|can['’]t|could not|couldn['’]t|(?:un|not )able to) "
-    r"(?:have (?:\w+ ){0,3}(?:information|data|details|access|knowledge)|know|find|answer|help|provide (?:\w+ ){0,3}(?:information|answer|bio))"
-    r"|^(?:I['’]m |I am )?sorry\b|^I apologi[sz]e|^As an AI\b|^I(?:['’]m| am) not (?:sure|aware|familiar)|^I have no information"
-    r"|^There is no (?:\w+ )?information|\b(?:context|documents?|passages?) (?:does|do) not (?:contain|mention|say|provide|specify)",
+    rf"\b(?:I|we)(?:['’]m| am| are)? (?:really )?{_CANNOT} "
+    r"(?:(?:have|provide) (?:\w+ ){0,3}(?:information|data|details|access|knowledge|answer|bio)|know|find|answer|help)"
+    r"|^(?:I['’]m |I am )?sorry\b|^I apologi[sz]e|^As an AI\b|^I(?:['’]m| am) not (?:sure|aware|familiar)"
+    r"|\b(?:I have|there is|there['’]s) (?:no|not enough|insufficient) (?:\w+ )?information"
+    r"|\b(?:context|documents?|passages?|sources?) (?:does|do)(?: not|n['’]t) (?:contain|mention|say|provide|specify)",
     re.IGNORECASE,
 )
+INTRODUCTIONS = ("meet ", "introducing ", "discover ", "say hello to ")
 _PLEASANTRY = re.compile(
     r"(?:(?:hi|hello|hey|dear \w+|sure|certainly|of course|absolutely|ok(?:ay)?|thanks?(?: you)?(?: for \w+ing)?|there|"
     r"(?:great|good) (?:question|morning|afternoon|evening|luck)|no problem|you['’]re welcome|best regards|enjoy|"
@@ -21,6 +24,7 @@ _PLEASANTRY = re.compile(
 )
 _PREAMBLE = re.compile(
     r"(?:(?:yes|no|sure|certainly|absolutely|well|in short|in summary|in conclusion)[,!:] |"
+    rf"(?:{'|'.join(INTRODUCTIONS)})(?=the |(?-i:[A-Z]))|I {_CANNOT} [^,]{{0,80}}, but |"
     r"(?:according to|based on) (?:the|this|these|my|our) [^,]{0,40}, |"
     r"(?:I (?:think|believe)|it seems|(?:please )?note)(?: that)? (?=the|it\b|you|we\b|(?-i:[A-Z]))){1,3}",
     re.IGNORECASE,
@@ -36,7 +40,7 @@ _QUESTION = re.compile(
 def reason_to_skip(sentence: str, has_question: bool) -> str | None:
     if sentence.rstrip("\"'”’) ").endswith(("?", "？")):
         return "question"
-    if _REFUSAL.search(sentence[:300]) and not re.search(r"\d", sentence):
+    if _REFUSAL.search(sentence[:300]) and not re.search(r"(?<!\w)\d", sentence):
         return "refusal"
     is_bare_reply = not has_question and re.fullmatch(r"(?i)(?:yes|no)\W*", sentence)
     return "pleasantry" if is_bare_reply or (len(sentence) < 300 and _PLEASANTRY.fullmatch(sentence)) else None
@@ -45,7 +49,8 @@ def reason_to_skip(sentence: str, has_question: bool) -> str | None:
 def preamble_length(sentence: str) -> int:
     """How much of a sentence only leads up to its statement: "According to the context, …"."""
     match = _PREAMBLE.match(sentence)
-    return match.end() if match and len(sentence[match.end() :].split()) > 1 else 0
+    is_talk = _PLEASANTRY.fullmatch(sentence[:300])
+    return match.end() if match and not is_talk and len(sentence[match.end() :].split()) > 1 else 0
 
 
 def is_denial(sentence: str) -> bool:

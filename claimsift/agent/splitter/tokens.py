@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 from claimsift.agent.splitter import vocabulary as words
 from claimsift.language.codes import DESIGNATORS
-from claimsift.language.values import CODE, DATE, Value, find_values
+from claimsift.language.values import CODE, Value, find_values
 
 
 class Tag(Enum):
@@ -72,24 +72,19 @@ def tokenize(text: str, start: int, end: int, mentions: Sequence[tuple[int, int]
     tokens: list[Token] = []
     position = start
     while position < end:
-        token = fixed.get(position) or _plain_token(text, position, end)
-        position = token.end if token else position + 1
-        if (
-            token
-            and token.value
-            and token.value.dimension != DATE
-            and (tail := _VALUE_TAIL.match(text, token.end, end))
-        ):
-            token.text, token.end = text[token.start : tail.end()], tail.end()
-            position = token.end
-        if token and token.tag is Tag.NAME and token.value and tokens and tokens[-1].text in DESIGNATORS:
+        if not (token := fixed.get(position) or _plain_token(text, position, end)):
+            position += 1
+            continue
+        is_listed = text[token.end : token.end + 1] in ("/", "-") and token.end + 1 in fixed  # "3.6/0.4 Mbps"
+        if token.value and not is_listed and (tail := _VALUE_TAIL.match(text, token.end, end)):
+            token.end = tail.end()
+        if token.tag is Tag.NAME and token.value and tokens and tokens[-1].text in DESIGNATORS:
             token.start = tokens.pop().start  # "type 2"
-            token.text = text[token.start : token.end]
-        tokens += [token] if token else []
-        if token and text[token.end - 2 : token.end] in (',"', ",”"):  # a comma inside the quotation marks
-            tokens.append(Token(",", token.end - 2, token.end - 1, Tag.COMMA, ","))
-        elif token and token.value and token.value.dimension == DATE and text[token.end : token.end + 1] == "-":
-            tokens.append(Token("-", token.end, token.end + 1, Tag.COMMA, "-"))
+        token.text = text[token.start : token.end] if token.value else token.text
+        tokens.append(token)
+        position = token.end
+        if (token.value and is_listed) or text[position - 2 : position] in (',"', ",”"):
+            tokens.append(Token(",", position - 1, position, Tag.COMMA, ","))
     return tokens
 
 

@@ -43,6 +43,8 @@ COMPOUNDS = {
     "for example": "also",
     "of course": "also",
     "no longer": "not",
+    "up to": "up to",
+    "at least": "at least",
 }
 # Verbs that only say that a subject has something. Most double as nouns, so the lexicon alone cannot find them.
 HAVING = _words(
@@ -61,23 +63,20 @@ FILLER_ADVERBS = _words(
     "yes well today too very quite really simply respectively indeed later subsequently meanwhile here actually right"
 )
 
-PRAISE = term_set(
+PRAISE = _words(
     """great perfect ideal excellent amazing awesome stunning gorgeous beautiful lovely elegant sleek stylish impressive
     remarkable outstanding exceptional superb fantastic wonderful incredible brilliant best better good nice decent bad
-    poor worst terrible ugly mediocre disappointing reliable dependable versatile affordable budget-friendly friendly
-    convenient convenience comfortable comfort seamless seamlessly smooth immersive vibrant vivid crisp sharp powerful
-    robust efficient generous ample substantial enhanced improved enjoy enjoyable enjoyment fun handy practical sensible
-    attractive appealing appeal charming delightful satisfying pleasant reassuring fair competitive balanced capable
-    solid smart premium luxurious sophisticated innovative cutting must-have beast dream treat bargain worth worthy
-    excellence ultimate unmatched unparalleled effortless intuitive easy easily ease suitable choice experience packed
-    favorite talented blazing snappy responsive sturdy durable durability compact lightweight rich everyday optimal
-    sufficient adequate modest delicious irresistible trendy modern basic essential user-friendly"""
-) - term_set("friendly must have user budget cutting capable solid smart packed choice experience treat basic")
-PRAISE_COMPOUNDS = _words("budget-friendly user-friendly must-have feature-packed feature-rich cutting-edge top-notch")
-PRAISE_COMPOUNDS |= _words(
-    "high-quality long-lasting eye-catching state-of-the-art world-class best-in-class mid-range"
+    poor worst terrible ugly mediocre disappointing reliable dependable versatile affordable convenient convenience
+    comfortable comfort seamless smooth immersive vibrant vivid crisp sharp powerful robust efficient generous ample
+    substantial enhanced improved enjoyable enjoyment fun handy practical sensible attractive appealing charming
+    delightful satisfying pleasant reassuring fair competitive balanced luxurious sophisticated innovative beast dream
+    bargain worthy excellence ultimate unmatched unparalleled effortless intuitive easy easily ease favorite favourite
+    talented blazing snappy responsive sturdy durable durability reliability versatility compact lightweight rich
+    everyday optimal sufficient adequate modest delicious irresistible trendy modern essential painless refreshingly
+    budget-friendly user-friendly must-have feature-packed feature-rich cutting-edge top-notch high-quality mid-range
+    long-lasting eye-catching state-of-the-art world-class best-in-class better-looking"""
 )
-PRAISE_NOUNS = term_set("choice experience treat buy pick companion looks needs those users anyone")
+PRAISE_NOUNS = term_set("choice experience treat buy pick companion workhorse peace")
 
 # Nouns that stand for the subject itself, or that add nothing to a detail.
 STAND_INS = term_set("device product model item unit machine company firm version gadget")

@@ -40,9 +40,11 @@ class Wording:
 
     def sentence(self, phrase: Phrase, body: list[Token]) -> str:
         """The claim that a phrase makes, with `body` for its noun phrase."""
-        return polished(
-            f"{self._referent.wording} {self._predicate(phrase, body)} {spell(self._clause.condition_on(phrase))}"
-        )
+        predicate = f"{self._predicate(phrase, body)} {spell(self._clause.condition_on(phrase))}"
+        if self._clause.is_command and phrase in self._clause.predicate:
+            name = re.sub("^The ", "the ", self._referent.wording) if self._referent.subject else "it"
+            return polished(re.sub(r"\bit\b", lambda _: name, predicate, count=1))
+        return polished(f"{self._referent.wording} {predicate}")
 
     def _predicate(self, phrase: Phrase, body: list[Token]) -> str:
         lead = [token for token in phrase.lead if token.word not in words.FILLER_ADVERBS]
@@ -77,8 +79,7 @@ class Wording:
         if not lead and phrase.in_brackets:
             is_life = self._referent.is_person and phrase.is_date
             return ("died in" if phrase.sibling else "was born in") if is_life else ""
-        if self._clause.is_command and lead and lead[0].tag is Tag.VERB:
-            return "can " + _lowered(lead)
+
         if all(token.tag is Tag.NOT for token in lead):
             is_thing = bool(phrase.body) and phrase.body[-1].tag is not Tag.ADJECTIVE
             is_labelled = self._referent.part and not self._clause.subject

@@ -49,7 +49,7 @@ def _named_by_attribute(code: Code, wanted: Wanted) -> Code:
 
 def other_kind(wanted: Wanted, passages: Sequence[Passage], likeness: Likeness) -> Finding | None:
     """A row that gives this attribute another kind: aluminium for steel, or only other colours."""
-    rows = [(p, entry) for p in passages if (entry := entry_of(p)).is_row and not entry.says_no]
+    rows = [(p, entry) for p in passages if not (entry := entry_of(p)).says_no]
     phrase = kind_words(wanted.detail.words)
     for word in filter(rivals, phrase):
         is_elsewhere = any(likeness.holds(word, entry.words) for _, entry in rows)
@@ -62,7 +62,8 @@ def other_kind(wanted: Wanted, passages: Sequence[Passage], likeness: Likeness) 
             if not theirs or any(term(word) == term(other) or _is_typo(word, other) for other in held):
                 continue
             if _is_its_row(word, rest, wanted, entry, is_elsewhere, likeness):
-                correction = theirs[0] if len(theirs) == len(phrase) == 1 else None
+                is_plain = len(theirs) == 1 and word in wanted.detail.words.split()
+                correction = wanted.detail.words.replace(word, theirs[0]) if is_plain else None
                 return refuted(passage, "kind_differs", wanted.detail.words, stated(passage), correction)
     return None
 
@@ -72,7 +73,10 @@ def _is_its_row(
 ) -> bool:
     titles = (*entry.label, *entry.heading)
     part = (*rest, *(w for w in telling(wanted.attribute) if term(w) not in FILLERS))
-    is_named = bool(part) and likeness.best(part[0], (*titles, *entry.words)) >= 0.8
+    nouns = (*rest[:1], *part[len(rest) :][:1])
+    is_named = any(likeness.best(noun, (*titles, *entry.words)) >= 0.8 for noun in nouns)
+    if not entry.is_row:  # a sentence settles only what a thing is made of, and only if it says so outright
+        return is_named and term(word) in MATERIALS and not is_elsewhere and len(entry.words) < 12 and not entry.denied
     if is_named and not fit(wanted, entry, None, likeness).is_contrary:
         return True
     implied = next((names for kind, names in _IMPLIED if term(word) in kind), frozenset())

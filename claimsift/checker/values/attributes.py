@@ -6,7 +6,7 @@ from functools import cached_property
 from claimsift.checker.values.entries import Entry, Reading, Words
 from claimsift.checker.values.likeness import Likeness, split_compound
 from claimsift.language.kinds import EXCEPTIONS, contrasts
-from claimsift.language.units import names_of_dimension
+from claimsift.language.units import is_money, names_of_dimension
 from claimsift.language.values import CODE, Value, find_values
 from claimsift.language.words import content_words, term, term_set
 from claimsift.records import Detail
@@ -17,7 +17,7 @@ VAGUE = term_set(
     start list built reaching save deliver result type size value amount number time mode level unit total main need
     maximum typical nominal approx capacity general spec specification technical detail data other misc info product
     support technology option available equipped connect connectivity port single dual triple quad standard
-    handle accept allow ship carry depend model actual original peak top out"""
+    pick handle accept allow ship carry depend model actual original peak top out"""
 )
 _ZONES = {"near": 1.0, "label": 1.0, "heading": 0.9, "line": 0.7, "outer": 0.6}
 _OWNER, _VAGUE = 0.5, 0.45  # what such a word counts for, beside a word of the attribute
@@ -45,6 +45,8 @@ class Wanted:
         value = next((value for value in find_values(detail.words) if value.dimension != CODE), None)
         rest = f"{detail.words[: value.start]} {detail.words[value.end :]}" if value else detail.words
         words, attribute = tuple(content_words(rest)), tuple(content_words(detail.attribute))
+        if value and is_money(value.dimension) and not telling(attribute):
+            attribute = ("price", *attribute)
         conditions = (*find_values(detail.attribute), *find_values(detail.owner))
         owner = tuple(word for word in content_words(detail.owner) if word not in attribute)[:12]
         return cls(detail, value, words, (*(words if value else ()), *attribute)[:12], owner, conditions)
@@ -89,14 +91,25 @@ def fit(wanted: Wanted, entry: Entry, reading: Reading | None, likeness: Likenes
     score = sum(worth[word] for word in set(wanted.attribute))
     score += _OWNER * min(sum(worth[word] for word in set(wanted.owner)), _MOST_FOR_OWNER)
     title = (*own, *(() if entry.has_label else (*entry.heading, *entry.lead)))
-    unexplained = sum(likeness.best(w, wanted.said) < ALIKE and term(w) not in generic for w in telling(title))
+    strange = [w for w in telling(title) if likeness.best(w, wanted.said) < ALIKE and term(w) not in generic]
+    # A label that the claim matches in full settles the attribute, whatever else stands beside the value.
+    is_labelled = bool(telling(entry.label)) and not set(strange) & set(entry.label) and len(entry.readings) < 4
+    unexplained = 0 if is_labelled and not _has_rival_values(entry, reading) else len(strange)
     theirs, ours = (set(map(term, words)) for words in ((*title, *entry.heading), wanted.said))
     is_exception = bool((theirs & EXCEPTIONS) and not ours & EXCEPTIONS) and entry.is_row
     is_contrary = is_exception or contrasts((*wanted.attribute, *wanted.owner), (*own, *entry.heading))
     sureness = [present[word][0] for word in wanted.naming] or [0.0]
     anchored = max((present[word][0] for word in telling(tuple(present))), default=0.0)
-    penalty = 0.12 * min(unexplained, 3) + (0.8 if is_contrary else 0)
+    penalty = 0.12 * min(len(strange), 3) + (0.8 if is_contrary else 0)
     owner = telling(wanted.owner)
     is_ownerless = bool(owner) and all(present[word][0] < ALIKE for word in owner)
     score = round(score - penalty, 3)
     return Fit(score, max(sureness), min(sureness), anchored, unexplained, is_ownerless, is_contrary)
+
+
+def _has_rival_values(entry: Entry, reading: Reading | None) -> bool:
+    """Whether a row's words matter after all, since it has other values of this dimension or none but an aside."""
+    if reading is None:
+        return False
+    peers = sum(other.value.dimension == reading.value.dimension for other in entry.readings)
+    return peers > 1 or reading.value.start > 20

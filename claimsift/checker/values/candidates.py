@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from claimsift.checker.values.attributes import Fit, Wanted, fit
+from claimsift.checker.values.attributes import ALIKE, Fit, Wanted, fit
 from claimsift.checker.values.entries import Entry, Reading, entry_of
 from claimsift.checker.values.likeness import Likeness
 from claimsift.checker.values.relation import Relation, relate
@@ -47,7 +47,9 @@ def find_candidates(
                 continue
             if not _has_other_conditions(wanted, passage, reading):
                 reading = replace(reading, value=value)
-                yield Candidate(passage, entry, reading, relation, fit(wanted, entry, reading, likeness))
+                own_fit = fit(wanted, entry, reading, likeness)
+                if not lacks_unit or value.shape == "size" or own_fit.anchored >= ALIKE:
+                    yield Candidate(passage, entry, reading, relation, own_fit)
 
 
 def _with_unit(value: Value, claimed: Value) -> Value | None:
@@ -93,8 +95,8 @@ def _has_other_conditions(wanted: Wanted, passage: Passage, reading: Reading) ->
     for condition in wanted.conditions:
         others = [v for v in stated if v.dimension == condition.dimension and v.text != reading.value.text]
         if condition.code:
-            codes = [other.code for other in others if other.code and other.code.pattern == condition.code.pattern]
-            if codes and any(condition.code.pattern) and not any(map(condition.code.is_same, codes)):
+            codes = [other.code for other in others if other.code and condition.code.is_parallel(other.code)]
+            if codes and not any(map(condition.code.is_same, codes)):
                 return True
         elif others and condition.dimension != COUNT:
             if all(relate(condition, other) is Relation.DIFFERENT for other in others):

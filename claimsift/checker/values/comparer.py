@@ -10,7 +10,7 @@ from claimsift.checker.values.outcome import Lead, Outcome, conflict, refuted, s
 from claimsift.checker.values.presence import Match, is_sure, marked_absent, own_words, rows_holding
 from claimsift.checker.values.quantities import compare_quantity
 from claimsift.documents import Passage
-from claimsift.language.words import term
+from claimsift.language.words import term, terms
 from claimsift.models.encoder import Encoder
 from claimsift.records import Detail, Finding
 
@@ -31,8 +31,13 @@ class Comparer:
     def _across_sources(self, wanted: Wanted, passages: Sequence[Passage]) -> Outcome:
         outcome = self._compare(wanted, passages)
         finding = outcome.finding
-        if finding is None or (finding.verdict == "refuted" and wanted.detail.incidental):
-            return Outcome() if finding else outcome
+        if finding is None:
+            return outcome
+        if finding.verdict == "refuted" and wanted.detail.incidental:
+            is_named = finding.reason == "marked_absent" and set(terms(wanted.detail.words)) <= set(
+                terms(finding.evidence[0].location)
+            )
+            return outcome if is_named else Outcome()
         others = [passage for passage in passages if passage.source != finding.evidence[0].source]
         second = self._compare(wanted, others).finding if others else None
         if second and second.verdict != finding.verdict and "kind_differs" not in (second.reason, finding.reason):

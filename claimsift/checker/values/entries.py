@@ -61,6 +61,7 @@ def entry_of(passage: Passage) -> Entry:
 
 @lru_cache(maxsize=10_000)
 def _entry(text: str, label: str, headings: tuple[str, ...], column: str, is_row: bool) -> Entry:
+    is_row = is_row and not (len(text.split()) > 12 and re.search(r"[a-z)][.!]$", text) and "\n" not in text)
     unit = label_unit(label) or label_unit(column) or (label_unit(headings[-1]) if headings else None)
     name = re.sub(r"[(\[][^()\[\]]*[)\]]\W*$|_[^_ ]{1,4}$", "", label) if label_unit(label) else label
     name = re.sub(r"\([^()]*\)", "", name).strip() or name if len(name) > 25 else name  # symbols and test conditions

@@ -7,7 +7,7 @@ from claimsift.checker.values.attributes import ALIKE, Wanted, telling
 from claimsift.checker.values.candidates import Candidate, find_candidates
 from claimsift.checker.values.likeness import Likeness
 from claimsift.checker.values.outcome import Lead, Outcome, refuted, supported
-from claimsift.checker.values.relation import Relation
+from claimsift.checker.values.relation import OPEN_BOUNDS, Relation
 from claimsift.documents import Passage
 from claimsift.language.kinds import EXCEPTIONS
 from claimsift.language.units import is_money, names_its_attribute
@@ -33,7 +33,8 @@ def compare_quantity(wanted: Wanted, claimed: Value, passages: Sequence[Passage]
     if same and _supports(same, usable, wanted):
         return Outcome(supported(same.passage, "value_matches", f"The source says {_quoted(same)}."))
     if same or any(candidate.relation is Relation.UNSURE for candidate in close):
-        return Outcome(leads=[_lead(same)] if same else [])
+        is_likely = same and (same.fit.anchored >= ALIKE / 3 or not same.fit.unexplained or not telling(wanted.said))
+        return Outcome(leads=[_lead(same)] if same and is_likely else [])
     differing = [candidate for candidate in close if candidate.relation is Relation.DIFFERENT]
     if not differing:
         return Outcome()
@@ -54,7 +55,11 @@ def _casts_doubt(equal: Candidate, best: Candidate) -> bool:
     """Whether an equal value elsewhere may after all be the one that the claim means."""
     if equal.value.dimension == COUNT:
         return equal.fit.anchored >= ALIKE and (equal.passage is best.passage or equal.fit.covered >= best.fit.covered)
-    if equal.entry.is_row and not best.entry.is_row:
+    if (
+        equal.value.shape != "single"
+        and equal.value.shape == best.value.shape
+        or (equal.entry.is_row and not best.entry.is_row)
+    ):
         return True
     is_close = equal.fit.score >= best.fit.score - 1.5 * _MARGIN and equal.fit.anchored >= ALIKE
     return is_close and equal.passage is not best.passage
@@ -63,7 +68,8 @@ def _casts_doubt(equal: Candidate, best: Candidate) -> bool:
 def _is_same_scale(best: Candidate, claimed: Value) -> bool:
     """Values that are orders of magnitude apart measure different things, unless the label leaves no doubt."""
     low, high = sorted(abs(value.amounts[0]) for value in (best.value, claimed))
-    is_named = best.fit.covered >= 0.9 and not best.fit.unexplained and claimed.dimension != COUNT
+    is_named = best.fit.covered >= 0.9 and not best.fit.unexplained
+    is_named = is_named and bool(telling((*best.entry.label, *best.reading.near)))
     return high <= 60 * low or not low or is_named or claimed.dimension == DATE
 
 
@@ -80,7 +86,7 @@ def _counts_the_same(candidate: Candidate, wanted: Wanted, likeness: Likeness) -
     if any(likeness.best(word, near) >= ALIKE for word in counted):
         return True
     title = entry.label or entry.heading
-    if candidate.relation is Relation.SAME and not telling(near) or len(entry.words) < 4:  # "Shelves: 4"
+    if candidate.relation is Relation.SAME or len(entry.words) < 4:  # "Shelves: 4"
         is_titled = any(likeness.best(word, title) >= ALIKE for word in counted)
         return is_titled or bool(telling(title)) and all(likeness.holds(word, wanted.said) for word in telling(title))
     return False
@@ -88,7 +94,7 @@ def _counts_the_same(candidate: Candidate, wanted: Wanted, likeness: Likeness) -
 
 def _holds_throughout(same: Candidate, close: list[Candidate], claimed: Value) -> bool:
     """A bound or a range must hold for the whole list of values that a passage gives."""
-    if claimed.shape != "range" and claimed.bound not in ("under", "over", "at least"):
+    if claimed.shape != "range" and claimed.bound not in OPEN_BOUNDS:
         return True
     peers = [c for c in close if c.passage is same.passage and c.fit.score >= same.fit.score - _TIE]
     return all(peer.relation is not Relation.DIFFERENT for peer in peers)
@@ -98,6 +104,13 @@ def _supports(same: Candidate, usable: list[Candidate], wanted: Wanted) -> bool:
     fit = same.fit
     if not same.entry.is_row:
         return fit.covered >= 0.9 and not same.entry.denied
+    if (
+        fit.is_ownerless
+        and fit.unexplained > 1
+        and fit.covered < 1
+        or (same.value.shape == "range" and fit.unexplained > 1)
+    ):
+        return False
     if fit.named >= ALIKE or same.value.dimension == COUNT:
         return True
     if not fit.unexplained and fit.anchored >= ALIKE:

@@ -9,6 +9,9 @@ _ROUNDING, _HEDGED_ROUNDING = 0.05, 0.10  # the most that rounding may bridge
 _LOOSE = 0.03  # what "about" allows beyond rounding
 
 
+OPEN_BOUNDS = ("under", "at most", "over", "at least")
+
+
 class Relation(Enum):
     SAME = auto()
     DIFFERENT = auto()
@@ -25,7 +28,7 @@ def relate(claimed: Value, source: Value) -> Relation:
         return _sizes(claimed, source) if claimed.shape == source.shape else Relation.UNSURE
     if claimed.shape == "range":
         return _range(claimed, source)
-    if claimed.bound in ("under", "over", "at least") and claimed.bound != source.bound:
+    if claimed.bound in OPEN_BOUNDS and claimed.bound != source.bound:
         return _bounded(claimed, source)
     if source.shape == "range":
         if claimed.bound == "up to":
@@ -35,10 +38,9 @@ def relate(claimed: Value, source: Value) -> Relation:
             low <= claimed.amounts[0] <= high or Relation.SAME in (_equal(claimed, 0, source, n) for n in (0, 1))
         )
     relation = _equal(claimed, 0, source, 0)
-    if source.bound in ("under", "over", "at least"):
-        is_beyond = (claimed.amounts[0] > source.amounts[0]) == (
-            source.bound == "under"
-        ) and relation is not Relation.SAME
+    if source.bound in OPEN_BOUNDS and (claimed.bound, source.bound) != ("up to", "at most"):
+        is_ceiling = source.bound in ("under", "at most")
+        is_beyond = (claimed.amounts[0] > source.amounts[0]) == is_ceiling and relation is not Relation.SAME
         if claimed.bound == source.bound:
             return Relation.UNSURE if relation is Relation.DIFFERENT and not is_beyond else Relation.SAME
         return Relation.DIFFERENT if is_beyond else relation if relation is Relation.SAME else Relation.UNSURE
@@ -76,14 +78,11 @@ def _equal(claimed: Value, ours: int, source: Value, theirs: int) -> Relation:
 
 
 def _bounded(claimed: Value, source: Value) -> Relation:
-    limit = claimed.amounts[0]
-    holds = {
-        (amount < limit if claimed.bound == "under" else amount > limit)
-        or (math.isclose(amount, limit) and (claimed.bound == "at least" or source.bound != ""))
-        for amount in source.amounts
-    }
-    is_open = source.bound in ("over", "at least") if claimed.bound != "under" else source.bound == "under"
-    if len(holds) > 1 or (is_open and False in holds) or math.isclose(source.amounts[0], limit) and False in holds:
+    limit, is_ceiling = claimed.amounts[0], claimed.bound in ("under", "at most")
+    is_inclusive = claimed.bound.startswith("at") or source.bound != ""
+    holds = {is_inclusive if math.isclose(a, limit) else (a < limit) == is_ceiling for a in source.amounts}
+    is_open = source.bound in (("under", "at most") if is_ceiling else ("over", "at least"))
+    if len(holds) > 1 or (False in holds and (is_open or math.isclose(source.amounts[0], limit))):
         return Relation.UNSURE
     return _verdict(True in holds)
 
