@@ -15,13 +15,18 @@ GIVEN = [
 
 
 @pytest.fixture(scope="module")
-def reports(verifier, verifier_over):
-    return verify_all(verifier_over(DOCUMENTS), INDEXED) | verify_all(verifier, GIVEN)
+def indexed_reports(verifier_over):
+    return verify_all(verifier_over(DOCUMENTS), INDEXED)
+
+
+@pytest.fixture(scope="module")
+def reports(verifier, indexed_reports):
+    return indexed_reports | verify_all(verifier, GIVEN)
 
 
 @each(INDEXED)
-def test_against_an_index_of_all_the_documents(case, reports):
-    check(case, reports)
+def test_against_an_index_of_all_the_documents(case, indexed_reports):
+    check(case, indexed_reports)
 
 
 @each(GIVEN)
