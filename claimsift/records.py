@@ -91,6 +91,7 @@ class Detail(BaseModel):
     words: str  # "up to 16GB"
     attribute: str = ""  # what they describe: "RAM"
     owner: str = ""  # the wider phrase that they hang on: "main camera"
+    part: str = ""  # what it is said of, if that is surely not the subject as a whole: "remote control"
     negated: bool = False
     incidental: bool = False  # a purpose, such as "for wireless use": a row can confirm it, but not rule it out
 

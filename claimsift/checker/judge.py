@@ -9,9 +9,10 @@ from claimsift.checker.prose import ProseJudge
 from claimsift.checker.prose_guard import earned, for_prose
 from claimsift.checker.values.comparer import Comparer
 from claimsift.checker.values.entries import entry_of
-from claimsift.checker.values.outcome import Outcome, undecided
+from claimsift.checker.values.outcome import Outcome, opposite, undecided
 from claimsift.documents import Passage
 from claimsift.errors import describe
+from claimsift.language.sentences import denied_statement
 from claimsift.models.encoder import Encoder
 from claimsift.protocols import Checker, Score
 from claimsift.records import Claim, Detail, Evidence, Finding
@@ -80,12 +81,18 @@ class Judge:
             return [Score(error=describe(error))] if len(pairs) == 1 else [self._ask([pair])[0] for pair in pairs]
 
     def _read(self, cases: list[Case]) -> None:
-        asked = [for_prose(case.claim.statement, case.details, case.passages) for case in cases]
-        readable = [(case, (text, case.passages)) for case, text in zip(cases, asked, strict=True) if text is not None]
-        for (case, _), finding in zip(readable, self._prose.judge([one for _, one in readable]), strict=True):
+        """The model is poor at "It is not true that…", so it reads what is denied, and its finding is turned round."""
+        denied = [denied_statement(case.claim.statement) for case in cases]
+        statements = [own or case.claim.statement for own, case in zip(denied, cases, strict=True)]
+        asked = [for_prose(text, case.details, case.passages) for text, case in zip(statements, cases, strict=True)]
+        readable = [number for number, text in enumerate(asked) if text]
+        findings = self._prose.judge([(asked[number] or "", cases[number].passages) for number in readable])
+        for number, finding in zip(readable, findings, strict=True):
+            case = cases[number]
             case.usage.update(finding.usage)
             case.notes += finding.notes
-            case.finding = earned(finding, case.claim, case.details, self._comparer.likeness)
+            found = earned(finding, statements[number], case.claim.subject, case.details, self._comparer.likeness)
+            case.finding = opposite(found) if denied[number] else found
 
 
 def _has_prose(case: Case) -> bool:

@@ -107,6 +107,7 @@ def _worth(wanted: Wanted, passage: Passage, entry: Entry, usual: float, likenes
         len(wanted.said) > 1 and any(likeness.holds(noun, entry.words[:20]) for noun in nouns),  # "LED flash"
         is_single and usual >= 0.04 and (row_fit.anchored >= ALIKE or _is_of_another_kind(wanted, passage, usual)),
         any(rivals(word) & entry.terms for word in words) and len(entry.words) < 5,
+        is_single and entry.has_label and len(entry.words) < 3 and _is_peer(words, entry, likeness),
     ]
     worth = row_fit.score + 1.2 * alike + 0.8 * bool(usual) + 0.6 * min(sum(signs), 2)
     return worth, any(signs) and not (row_fit.is_contrary and not contrasts(wanted.words, entry.words))
@@ -145,3 +146,8 @@ def _finding(probe: Probe, detail: Detail, support: float, against: float, setti
         return None
     finding.evidence = [Evidence.quoting(probe.passage, "supports" if finding.verdict == "supported" else "refutes")]
     return finding
+
+
+def _is_peer(words: tuple[str, ...], entry: Entry, likeness: Likeness) -> bool:
+    """Whether a row's one short value is a thing like the claimed one, as Denmark is like Italy."""
+    return len(words) == 1 and not entry.says_yes and 0.3 <= likeness.best(words[0], entry.words) < 0.8

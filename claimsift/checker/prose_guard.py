@@ -1,18 +1,19 @@
 """What code knows better than the model that reads prose: whether values agree, and what a passage is about."""
 
+import re
 from collections.abc import Iterator, Sequence
 
-from claimsift.checker.values.attributes import VAGUE, Wanted
+from claimsift.checker.values.attributes import ALIKE, VAGUE, Wanted
 from claimsift.checker.values.entries import entry_of
 from claimsift.checker.values.likeness import Likeness
 from claimsift.checker.values.outcome import undecided
 from claimsift.checker.values.presence import codes_of, own_words
 from claimsift.checker.values.relation import Relation, relate
 from claimsift.documents import Passage
-from claimsift.language.kinds import kind_words, rivals
+from claimsift.language.kinds import contrasts, kind_words, rivals
 from claimsift.language.values import COUNT, DATE, Value, find_values
 from claimsift.language.words import content_words, findable_terms, term, terms
-from claimsift.records import Claim, Detail, Finding
+from claimsift.records import Detail, Finding
 
 _ON_TOPIC = 0.6  # the share of a claim's other words that a refuting passage must hold
 
@@ -41,12 +42,14 @@ def _comparable(claimed: Value, passages: Sequence[Passage]) -> Iterator[Value]:
     return (value for value in values if value.dimension == claimed.dimension)
 
 
-def earned(finding: Finding, claim: Claim, details: Sequence[Detail], likeness: Likeness) -> Finding:
+def earned(
+    finding: Finding, statement: str, subject: str | None, details: Sequence[Detail], likeness: Likeness
+) -> Finding:
     """Withdraw support that the quotes do not bear out, and a refutation from a passage on something else."""
     quoted = [Passage(text=f"{evidence.location}: {evidence.quote}") for evidence in finding.evidence]
     if finding.verdict == "supported" and (missing := _unconfirmed(details, quoted, likeness)):
         return _withdrawn(finding, f"The closest passages do not say {missing}.")
-    if finding.verdict == "refuted" and quoted and not _is_on_topic(claim, details, quoted[0]):
+    if finding.verdict == "refuted" and quoted and not _rules_out(statement, subject, details, quoted[0], likeness):
         return _withdrawn(finding, "The closest passages are about something else.")
     return finding
 
@@ -82,17 +85,30 @@ def _is_in_span(claimed: Value, quoted: list[Passage]) -> bool:
     )
 
 
-def _is_on_topic(claim: Claim, details: Sequence[Detail], passage: Passage) -> bool:
-    own = set(terms(details[0].words)) if len(details) == 1 else set()
-    everything = {word for word in terms(claim.statement) if word.isalpha()} - set(terms(claim.subject or ""))
-    topic = everything - own - VAGUE or everything - own or everything
-    held = findable_terms(passage.text)
-    if any(word in ("not", "no", "never") for word in claim.statement.split()) and own <= held:
-        return True
-    return len(topic & held) >= _ON_TOPIC * len(topic)
-
-
 def _withdrawn(finding: Finding, explanation: str) -> Finding:
     silent = undecided("source_silent", explanation)
     silent.evidence = [evidence.model_copy(update={"stance": "neutral"}) for evidence in finding.evidence[:2]]
     return silent
+
+
+def _rules_out(
+    statement: str, subject: str | None, details: Sequence[Detail], passage: Passage, likeness: Likeness
+) -> bool:
+    """Whether a passage is about the claim's attribute, and says all there is to say of it."""
+    said, held = content_words(statement), tuple(content_words(passage.text))
+    values = _values(details)
+    if values and len(details) == 1:
+        relations = {relate(values[0], value) for value in _comparable(values[0], [passage])}
+        if relations != {Relation.DIFFERENT} or contrasts(said, held):
+            return False
+    is_denial = bool(re.search(r"\b(?:not|no|never|only)\b", f"{statement} {passage.text}"))
+    if not values and not is_denial and re.search(r"\b(?:includ(?:es?|ing)|such as|among)\b", passage.text):
+        return False  # an open list
+    own = set(terms(details[0].words)) if len(details) == 1 else set()
+    others = [word for word in said if word.isalpha() and term(word) not in terms(subject or "")]
+    topic = [word for word in others if term(word) not in own | VAGUE] or others
+    if is_denial and own and own <= findable_terms(passage.text):
+        return True
+    found = [w for w in topic if likeness.best(w, held) >= ALIKE or rivals(w) & findable_terms(passage.text)]
+    is_of_part = all(likeness.best(word, held) >= ALIKE for detail in details for word in content_words(detail.part))
+    return is_of_part and len(found) >= _ON_TOPIC * len(topic)

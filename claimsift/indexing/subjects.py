@@ -38,7 +38,7 @@ def document_subject(document: Document, file_name: str) -> Subject | None:
     """The one named thing that a document is about, or None for a policy or a page on a general topic."""
     stem = PurePath(file_name).stem
     titles = [title for title in (*document.names, document.title) if title and title != stem]
-    if any(_POLICY.search(title) and not _MODEL_WORD.search(title) for title in titles or [stem.replace("_", " ")]):
+    if any(map(is_policy, titles or [stem.replace("_", " ")])):
         return None
     names = [name for title in titles if (name := _name_in(title, document))]
     from_file = _clean(re.sub(r"[-_]+", " ", stem))
@@ -52,6 +52,10 @@ def document_subject(document: Document, file_name: str) -> Subject | None:
     others = [*names, name.split(", ")[0], *in_full, from_file]
     aliases = [*(other for other in others if _is_alias(other, name)), *document.codes]
     return Subject(name, tuple(dict.fromkeys(alias for alias in aliases if alias != name)))
+
+
+def is_policy(title: str) -> bool:
+    return bool(_POLICY.search(title)) and not _MODEL_WORD.search(title)
 
 
 def _best_name(names: list[str]) -> str:

@@ -5,9 +5,7 @@ from collections.abc import Iterable
 
 from claimsift.language.words import atoms, term, term_set
 
-COLOURS = term_set(
-    "black white gray silver gold red blue green yellow orange purple violet pink brown beige bronze navy teal"
-)
+COLOURS = term_set("black white gray silver gold red blue green yellow orange purple violet pink brown")
 MATERIALS = term_set(
     "steel aluminum plastic titanium glass ceramic wood leather rubber silicone copper brass bronze iron cotton wool "
     "polyester nylon silk linen magnesium polycarbonate"
@@ -16,6 +14,9 @@ _KINDS = (
     COLOURS,
     MATERIALS,
     term_set("front rear side top bottom under"),
+    term_set("front rear all"),
+    term_set("oak walnut pine beech birch maple teak bamboo"),
+    term_set("petrol diesel electric"),
     term_set("nano micro mini full typea typeb typec"),
     term_set("mono stereo"),
     term_set("monday tuesday wednesday thursday friday saturday sunday"),
@@ -44,6 +45,10 @@ _OPPOSITES = [
 
 # Qualifiers that set a thing apart from the ordinary one: "shipping weight" is not "weight".
 EXCEPTIONS = term_set("secondary external package packaged packaging shipping boxed reverse spare virtual gross")
+
+
+# Words that make a claim's figure one for a special case, which a passage must name too.
+SPECIAL_CASES = term_set("standby idle sleep optional extended replacement")
 
 
 def kind_words(text: str) -> list[str]:

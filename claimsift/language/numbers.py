@@ -48,13 +48,13 @@ def read_number(match: re.Match[str], is_money: bool = False) -> Number:
     end = match.end()
     if match["digits"]:
         digits = re.sub(r"[,\u202f\u2009](?=\d{3})", "", match["digits"]).replace(",", ".")
-        magnitude = _MAGNITUDES.get((match["magnitude"] or "").lower(), 1)
+        factor = _MAGNITUDES.get((match["magnitude"] or "").lower(), 1)
         if short := _SHORT_MAGNITUDE.match(match.string, end):
             counts_things = short[0] != "m" and re.match(" [a-z]+s\\b", match.string[short.end() : short.end() + 30])
             if is_money or (counts_things and (short[0] != "K" or float(digits) > 8)):
-                magnitude, end = _SHORT_MAGNITUDES[short[0].lower()], short.end()
-        amount = (float(digits) + _GLYPHS.get(match["glyph"], 0)) * magnitude
-        step = 10.0 ** -len(digits.partition(".")[2]) * magnitude
+                factor, end = _SHORT_MAGNITUDES[short[0].lower()], short.end()
+        amount = (float(digits) + _GLYPHS.get(match["glyph"], 0)) * factor
+        step = 10.0 ** -len(digits.partition(".")[2]) * factor
     elif match["above"]:
         amount, step = int(match["above"]) / int(match["below"]), 0.01
     elif match["share"]:
@@ -81,3 +81,8 @@ def _in_words(text: str) -> float:
         elif word in _MAGNITUDES:
             group = (group or 1) * _MAGNITUDES[word]
     return total + group
+
+
+def magnitude(word: str) -> float | None:
+    """A million for "millions" or "m"."""
+    return _MAGNITUDES.get(word.lower().removesuffix("s")) or _SHORT_MAGNITUDES.get(word.lower())

@@ -50,3 +50,11 @@ def _is_boundary(text: str, match: re.Match[str]) -> bool:
     if is_initial or word.lower() in _MAY_END or re.fullmatch(r"(?:[A-Za-z]{1,2}\.)+[A-Za-z]", word):
         return following in _OPENERS
     return word.lower() not in _ABBREVIATIONS
+
+
+def denied_statement(sentence: str) -> str | None:
+    """What a sentence calls untrue. It stays whole, since denying "A and B" denies neither part."""
+    match = re.match(
+        r"It(?: is|['’]s) (?:not true|false|untrue|not the case|a myth|incorrect) that (.+)", sentence, re.I
+    )
+    return match[1][:1].upper() + match[1][1:] if match else None

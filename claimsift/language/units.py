@@ -130,6 +130,10 @@ _DIMENSION_NAMES = {
     "[information] dimensionless": term_set("storage memory capacity space"),
     "pixels": term_set("resolution"),
     "lines": term_set("resolution"),
+    "[length] ** 3": term_set("volume capacity holds"),
+    "[length] ** 3 / [time]": term_set("flow delivers"),
+    "[mass] * [length] ** 2 / [time] ** 3": term_set("power wattage produces"),
+    "[mass] * [length] ** 2 / [time] ** 3 / [current]": term_set("voltage supply"),
 }
 
 

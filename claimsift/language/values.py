@@ -10,7 +10,7 @@ from typing import Literal
 from claimsift.language.codes import Code, read_code
 from claimsift.language.dates import find_dates
 from claimsift.language.lexicon import usual_tag
-from claimsift.language.numbers import NUMBER, Number, read_number
+from claimsift.language.numbers import NUMBER, Number, magnitude, read_number
 from claimsift.language.units import LENGTH, TIME, Unit, find_unit, is_money
 from claimsift.language.words import FUNCTION_WORDS
 
@@ -56,6 +56,10 @@ _UNIT_PIECE = re.compile(
 _JOIN = re.compile(
     r"[ -]?(?P<size>[x×*]|by\b)[ -]?|\s?(?P<range>[-–—~]|\.\.\.|…|to\b|up to\b)\s?|(?P<list>\s?/\s?|,? (?:and|or) )"
 )
+_CLOCK = re.compile(
+    r"(?P<hour>[01]?\d|2[0-3])(?=:(?:00|15|30|45)\b|(?::\d\d)? ?[ap]\.?m\b)(?::(?P<minute>\d\d))?(?: ?(?P<half>[ap])\.?m\b)?",
+    re.IGNORECASE,
+)
 _VIDEO_FORMAT = re.compile(r"[48]K\b")  # 2160p and 4320p
 _RATIO = re.compile(r"(\d{1,7}(?:\.\d)?):([1-9]\d?)(?![\d:])")
 _ONE_PERIOD = re.compile(
@@ -67,11 +71,18 @@ _PLAIN_MARKS = str.maketrans("\u2010\u2011\u00a0", "-- ")
 
 
 def label_unit(label: str) -> Unit | None:
-    """The unit that stands in a label or header: "Weight (kg)", "weight_g"."""
+    """The unit that stands in a label or header: "Weight (kg)", "weight_g", "Revenue (€ millions)"."""
     if not (match := _LABEL_UNIT.search(label[-40:])):
         return None
     spelling = match[1] or match[2]
-    return find_unit(spelling) or find_unit(spelling.upper()) or find_unit("°" + spelling)
+    return find_unit(spelling) or find_unit(spelling.upper()) or find_unit("°" + spelling) or _scaled_money(spelling)
+
+
+def _scaled_money(spelling: str) -> Unit | None:
+    words = re.findall(r"[$€£₹¥]|[A-Za-z]+", spelling)
+    scale = next(filter(None, (magnitude(word) for word in words)), None)
+    currency = next((unit for word in words if (unit := find_unit(word)) and is_money(unit.dimension)), None)
+    return Unit(currency.dimension, scale) if currency and scale else None
 
 
 @lru_cache(maxsize=50_000)
@@ -114,6 +125,9 @@ def _read(text: str, opening: re.Match[str], default_unit: Unit | None, earliest
     start = opening.start()
     currency = find_unit(opening[0].strip(" .")) if text[opening.end() : opening.end() + 1].isdigit() else None
     currency = currency if currency and is_money(currency.dimension) else None
+    if clock := _CLOCK.match(text, start):
+        hour = int(clock["hour"]) % 12 + 12 * (clock["half"].lower() == "p") if clock["half"] else int(clock["hour"])
+        return [Value(start, clock.end(), "", "time of day", (60.0 * hour + int(clock["minute"] or 0),), steps=(1,))]
     if video := _VIDEO_FORMAT.match(text, start):
         return [Value(start, video.end(), "", "lines", (540.0 * int(video[0][0]),), steps=(1,), unit=Unit("lines"))]
     if ratio := _RATIO.match(text, start):

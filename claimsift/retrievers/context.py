@@ -11,7 +11,7 @@ from claimsift.indexing.naming import Names
 from claimsift.indexing.passages import search_text, split_document
 from claimsift.indexing.readers import read_text
 from claimsift.indexing.sheet import Sheet
-from claimsift.indexing.subjects import Subject
+from claimsift.indexing.subjects import Subject, is_policy
 from claimsift.language.names import name_spans, name_words
 from claimsift.models.encoder import Encoder
 from claimsift.protocols import Query
@@ -66,7 +66,11 @@ class ContextRetriever:
             is_clear = len(self.names.subjects) <= 1
             return [n for n, p in enumerate(self.passages) if is_clear or not (p.subject and p.tabular)]
         known = self.names.resolve(subject)
-        allowed = {None, *known, *(self.names.subjects[name].part_of for name in known)}
+        allowed: set[str | None] = {*known, *(self.names.subjects[name].part_of for name in known)}
+        # A passage that names no one is taken to be about the answer's subject, unless that is a stranger to it.
+        is_stranger = not known and not any(_names(f"{p.title}. {p.text}", subject) for p in self.passages)
+        is_closed = is_stranger and (bool(self.names.subjects) or any(is_policy(p.title) for p in self.passages))
+        allowed = allowed - {None} if is_closed else allowed | {None}
         is_sibling = not known and self.names.is_sibling(subject)
         return [
             n

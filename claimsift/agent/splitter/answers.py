@@ -11,7 +11,6 @@ from claimsift.agent.splitter.referents import Topic
 from claimsift.agent.splitter.tagging import tag_sentence
 from claimsift.agent.splitter.talk import (
     INTRODUCTIONS,
-    is_denial,
     is_other_script,
     preamble_length,
     reason_to_skip,
@@ -21,7 +20,7 @@ from claimsift.agent.splitter.tokens import Tag
 from claimsift.agent.splitter.wording import Referent
 from claimsift.indexing.subjects import opening_name
 from claimsift.language.names import looks_proper, name_spans
-from claimsift.language.sentences import sentence_spans
+from claimsift.language.sentences import denied_statement, sentence_spans
 from claimsift.protocols import Decomposition
 from claimsift.records import Claim, Detail, Row, Skipped
 
@@ -191,7 +190,7 @@ class _Answer:
             c.isdigit() for c in sentence.replace(self.topic.subject or opening_name(sentence), "")
         ):
             self._add(Claim(text=self.topic.fill_pronouns(sentence), span=(start, end), subjective=True))
-        elif is_denial(sentence) or len(sentence) > _LONGEST_SENTENCE:
+        elif denied_statement(sentence) or len(sentence) > _LONGEST_SENTENCE:
             self._whole(start, end)
         elif label and len(label[1].split()) <= 5 and not self._has_verb(start, start + len(label[1])):
             if self._names((start, start + label.end())):
@@ -261,7 +260,7 @@ class _Answer:
 
     def _whole(self, start: int, end: int) -> None:
         sentence = self.text[start:end]
-        text = sentence if is_denial(sentence) else self.topic.fill_pronouns(sentence)
+        text = sentence if denied_statement(sentence) else self.topic.fill_pronouns(sentence)
         self._add(Claim(text=text, span=(start, end), subject=self.topic.subject))
 
     def _add(self, claim: Claim) -> None:

@@ -93,7 +93,14 @@ class _Writer:
             nouns = _trim([token for token in head if token in phrase.body])
             verbs = [] if facts else [token for token in phrase.own_verbs if not is_padding(token)]
             if spoken := (nouns if _content(nouns) else verbs + nouns):
-                whole = [*verbs, *spoken, *(t for t in phrase.tail if not facts and t.start > spoken[0].start)]
+                is_alone = not phrase.body and not phrase.parent and self._referent.part  # "Scottish law applies"
+                subject = self._clause.subject[0].tokens[-3:] if is_alone and self._clause.subject else []
+                whole = [
+                    *subject,
+                    *verbs,
+                    *spoken,
+                    *(t for t in phrase.tail if not facts and t.start > spoken[0].start),
+                ]
                 detail = self._detail(phrase, spoken, phrase.shared_head)
                 yield self._claim(self._sentence(phrase, head + phrase.tail), whole, detail)
 
@@ -122,10 +129,15 @@ class _Writer:
         nouns = [token for token in head if not is_padding(token)]
         children = self._clause.children(phrase)
         if facts:  # "a rear-mounted fingerprint sensor" also says that there is one
-            return facts[-1].tokens[0].tag is Tag.ADJECTIVE and sum(token.tag is Tag.NOUN for token in nouns) > 1
+            is_separate = facts[-1].tokens[-1].tag is Tag.ADJECTIVE or self._clause.classifies(phrase)
+            return is_separate and sum(token.tag is Tag.NOUN for token in nouns) > 1
         if phrase.is_plain and any(child.first_word in ("of", "including", "like") for child in children):
             return False
-        if children and self._clause.classifies(phrase) and not self._referent.is_person:
+        if (
+            any(child.first_word != "for" for child in children)
+            and self._clause.classifies(phrase)
+            and not self._referent.is_person
+        ):
             return len(nouns) > 2  # "is a phone with…" only leads up to its details
         if any(child.first_word in ("in", "at") and not child.is_plain for child in children) and len(nouns) == 1:
             return self._referent.is_person or not phrase.holds(Tag.DETERMINER)  # "has an office in Oslo" is one claim
@@ -163,7 +175,10 @@ class _Writer:
         owner = " ".join(dict.fromkeys(level for level in levels if level and level != attribute))
         incidental = phrase.first_word in ("for", "to") and phrase.is_plain and phrase.parent is not None
         incidental = incidental or any(token.word in ("same", "similar") for token in tokens)
-        return Detail(words=spell(tokens), attribute=attribute, owner=owner, negated=negated, incidental=incidental)
+        part = self._referent.part if self._referent.is_other and self._referent.part != attribute else ""
+        return Detail(
+            words=spell(tokens), attribute=attribute, owner=owner, part=part, negated=negated, incidental=incidental
+        )
 
     def _claim(self, text: str, tokens: list[Token], detail: Detail | None) -> Claim:
         span = (min(token.start for token in tokens), max(token.end for token in tokens))

@@ -216,6 +216,8 @@ def _first_of_kind(phrase: Phrase, earlier: list[Phrase]) -> Phrase:
 
 def _join_list(phrase: Phrase, sibling: Phrase) -> None:
     contrasts = any(token.word == "but" for token in phrase.joint) or phrase.leads_with(Tag.NOT)
+    if not sibling.body and sibling.is_finite:  # "A case is included, along with a strap"
+        return
     lead = [token for token in sibling.lead if not (contrasts and token.tag is Tag.NOT)]
     phrase.lead = [
         token for token in lead if token.tag is not Tag.ADVERB or token.word not in words.FILLER_ADVERBS

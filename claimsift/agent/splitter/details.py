@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from claimsift.agent.splitter import vocabulary as words
 from claimsift.agent.splitter.phrases import Phrase
 from claimsift.agent.splitter.tokens import CONTENT, Tag, Token
-from claimsift.language.kinds import COLOURS
+from claimsift.language.kinds import COLOURS, MATERIALS
 from claimsift.language.values import COUNT, DATE
 from claimsift.language.words import term
 
@@ -29,7 +29,9 @@ def is_praise(token: Token) -> bool:
 def is_padding(token: Token) -> bool:
     if token.tag not in (Tag.NOUN, Tag.ADJECTIVE, Tag.VERB, Tag.PARTICIPLE) or token.value:
         return token.tag not in CONTENT
-    return term(token.word.removesuffix("-in")) in words.PADDING | words.STAND_INS or token.word in words.HAVING
+    return term(token.word.removesuffix("-in")) in words.PADDING | words.STAND_INS or (
+        token.word in words.HAVING and token.tag is not Tag.NOUN
+    )
 
 
 def find_modifiers(body: list[Token]) -> list[Modifier]:
@@ -42,6 +44,10 @@ def find_modifiers(body: list[Token]) -> list[Modifier]:
         follows = bool(modifiers) and modifiers[-1].tokens[-1] is before
         if follows and before and before.tag is Tag.NAME and term(token.word) in COLOURS:
             modifiers[-1].tokens.append(token)  # "Rose gold"
+        elif term(token.word) in MATERIALS and token is not body[-1] and not is_praise(token):
+            is_qualified = before is not None and before.word in ("stainless", "cast", "solid", "tempered", "recycled")
+            del modifiers[len(modifiers) - (follows and is_qualified) :]
+            modifiers.append(Modifier([before, token] if before and is_qualified else [token]))
         elif token.tag is Tag.VALUE:
             modifiers.append(Modifier([token]))
         elif token.tag is Tag.NAME:
@@ -108,7 +114,11 @@ def subject_modifiers(phrase: Phrase) -> list[Modifier]:
         return []
     is_owned = _has_owner(body) or body[0].word in ("a", "an")
     modifiers = [m for m in find_modifiers(body) if not m.is_praise]
-    return [m for m in modifiers if _is_measure(m.tokens[0]) or (is_owned and _is_feature(m, body))]
+    return [
+        m
+        for m in modifiers
+        if _is_measure(m.tokens[0]) or term(m.tokens[-1].word) in MATERIALS or (is_owned and _is_feature(m, body))
+    ]
 
 
 def _has_owner(body: list[Token]) -> bool:

@@ -75,9 +75,20 @@ class Topic:
         if (is_pair or first == "both" or first == "they" and not self.is_person) and self._previous:
             return [self._previous, self.whole()]
         referent = self._referent(tokens, first, bool(named), bool(dropped))
+        if referent.part and not self.is_person:
+            referent = replace(referent, is_other=self._is_other(tokens, referent))
         if not referent.part and clause.predicate and clause.predicate[0].first_word in words.BE:
             self._category = self._category or clause.predicate[0].last_noun
         return [referent]
+
+    def _is_other(self, tokens: list[Token], referent: Referent) -> bool:
+        """ "Its remote" is not the subject itself, nor is "the remote" once the answer has spoken of "a remote"."""
+        if referent.subject is None or any(token.word in ("its", "'s", "each", "for") for token in tokens):
+            return True
+        before = self._text[: max(self._text.find(spell(tokens)), 0)][-1000:]
+        return bool(
+            re.search(rf"\b(?:with|has|includes|and) an? (?:[\w-]+ ){{0,3}}{re.escape(tokens[-1].text)}\b", before)
+        )
 
     def _demote_other_names(self, clause: Clause) -> None:
         """A known name after the verb is a detail like any other: "works with the X3"."""
@@ -128,10 +139,11 @@ class Topic:
         if self._stands_for_whole(tokens):
             return whole
         if whole.subject and name_key(whole.subject) in name_key(written):
-            return replace(whole, wording=written)
+            others = [word for word in part.split() if name_key(word) not in name_key(whole.subject)]
+            return replace(whole, wording=written, part=" ".join(others))
         if first in ("a", "an") and dropped_details and whole.subject:  # "A 250 W motor gives…"
             return replace(self.part(rest), part="")
-        if whole.subject is None or self.is_person or (tokens[0].tag is Tag.DETERMINER and first != "the"):
+        if whole.subject is None or self.is_person or (tokens[0].tag in (Tag.DETERMINER, Tag.NOT) and first != "the"):
             return replace(whole, wording=self.fill_pronouns(written), part=part)
         return replace(
             whole, wording=f"{whole.wording} {rest}" if len(tokens) == 2 else f"{whole.wording}'s {rest}", part=part

@@ -29,7 +29,6 @@ _PREAMBLE = re.compile(
     r"(?:I (?:think|believe)|it seems|(?:please )?note)(?: that)? (?=the|it\b|you|we\b|(?-i:[A-Z]))){1,3}",
     re.IGNORECASE,
 )
-_DENIAL = re.compile(r"It(?: is|['’]s) (?:not true|false|untrue|not the case|a myth|incorrect) that ", re.IGNORECASE)
 _QUESTION = re.compile(
     r"(?:(?P<asks>what|which|who|where|when|how(?: (?:much|many|\w+))?)(?P<about>(?: \w+){0,3}?) )?"
     r"(?P<verb>is|are|was|were|does|do|did|can|has|have|will) (?P<rest>[^?]+)\??",
@@ -51,11 +50,6 @@ def preamble_length(sentence: str) -> int:
     match = _PREAMBLE.match(sentence)
     is_talk = _PLEASANTRY.fullmatch(sentence[:300])
     return match.end() if match and not is_talk and len(sentence[match.end() :].split()) > 1 else 0
-
-
-def is_denial(sentence: str) -> bool:
-    """A denied statement stays whole: denying "A and B" denies neither part."""
-    return bool(_DENIAL.match(sentence))
 
 
 def is_other_script(sentence: str) -> bool:
@@ -115,5 +109,8 @@ def _split_subject(words: list[str], verb: str, is_polar: bool) -> tuple[list[st
             else usual_tag(word) in ("VB", "VBP") or (is_last or is_polar) and can_be_verb(word)
         ):
             return words[:position], words[position:]
-    cut = len(words) - 1 if is_polar else len(words)
+    is_compound = (
+        len(words) > 3 and words[-1] in ("safe", "proof", "resistant", "free", "friendly") and words[-2].islower()
+    )
+    cut = len(words) - 1 - is_compound if is_polar else len(words)
     return words[:cut], words[cut:]

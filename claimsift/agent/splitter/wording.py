@@ -22,6 +22,7 @@ class Referent:
     part: str = ""  # "battery"
     whole: str = ""  # "The Aurora X2"
     is_person: bool = False
+    is_other: bool = False  # whether `part` is surely not the whole. In "The phone weighs…" it may well be.
 
 
 def spell(tokens: Iterable[Token]) -> str:

@@ -10,6 +10,7 @@ from claimsift.checker.values.presence import FILLERS
 from claimsift.documents import Passage
 from claimsift.language.codes import Code
 from claimsift.language.kinds import COLOURS, MATERIALS, kind_words, rivals
+from claimsift.language.lexicon import usual_tag
 from claimsift.language.values import find_values
 from claimsift.language.words import term, term_set
 from claimsift.records import Finding
@@ -82,7 +83,8 @@ def _is_its_row(
     implied = next((names for kind, names in _IMPLIED if term(word) in kind), frozenset())
     is_implied = bool(implied & set(map(term, entry.label or entry.heading))) and not is_elsewhere
     # "Material: steel" is the whole product's, and says nothing of the strap's.
-    is_of_a_part = any(likeness.best(w, titles) < ALIKE for w in telling(wanted.attribute)) and term(word) in MATERIALS
+    nouns = tuple(w for w in wanted.attribute if usual_tag(w) in ("NN", "NNS") and term(w) not in implied)
+    is_of_a_part = any(likeness.best(w, titles) < ALIKE for w in nouns) and term(word) in MATERIALS
     return is_implied and not (is_of_a_part and set(map(term, wanted.attribute)).isdisjoint(term_set("made body")))
 
 

@@ -1,5 +1,6 @@
 """Whether a claim and a passage speak of the same attribute."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -42,10 +43,12 @@ class Wanted:
 
     @classmethod
     def of(cls, detail: Detail) -> "Wanted":
+        if free := re.fullmatch(r"(.+)[- ]free", detail.words):
+            detail = detail.model_copy(update={"words": free[1], "negated": not detail.negated})
         value = next((value for value in find_values(detail.words) if value.dimension != CODE), None)
         rest = f"{detail.words[: value.start]} {detail.words[value.end :]}" if value else detail.words
         words, attribute = tuple(content_words(rest)), tuple(content_words(detail.attribute))
-        if value and is_money(value.dimension) and not telling(attribute):
+        if value and is_money(value.dimension) and not telling(attribute) and not detail.part:
             attribute = ("price", *attribute)
         conditions = (*find_values(detail.attribute), *find_values(detail.owner))
         owner = tuple(word for word in content_words(detail.owner) if word not in attribute)[:12]
@@ -55,6 +58,10 @@ class Wanted:
     def naming(self) -> Words:
         """The words that name its attribute: its own, or else the nearest of its owner's."""
         return telling(self.attribute) or ((telling(self.owner)[:2] or self.attribute) if self.value else ())
+
+    @cached_property
+    def dimension_names(self) -> frozenset[str]:
+        return names_of_dimension(self.value.dimension) if self.value else frozenset()
 
     @cached_property
     def said(self) -> Words:
@@ -69,42 +76,59 @@ class Fit:
     anchored: float  # how surely any word of the attribute or its owner is there
     unexplained: int  # the words of the label, and beside the value, that the claim lacks
     is_ownerless: bool  # the claim says whose attribute it is, and the passage has no word of that
+    lacks_part: bool  # the same, where that is surely another thing than the subject
     is_contrary: bool  # "front" against "rear", or "spare" on one side alone
 
 
 def fit(wanted: Wanted, entry: Entry, reading: Reading | None, likeness: Likeness) -> Fit:
-    zones = {"label": entry.label, "heading": entry.heading, "outer": entry.outer}
-    zones |= {"near": reading.near, "line": reading.line[:40]} if reading else {"line": entry.words[:40]}
-    own = (*entry.label, *(reading.near if reading else ()))
-    # Any word for a dimension, such as "storage" or "capacity", names the same attribute as any other.
-    generic = names_of_dimension(wanted.value.dimension) if wanted.value else frozenset()
-    is_generic_row = any(term(word) in generic for word in (*own, *entry.heading))
-
-    def presence(word: str) -> tuple[float, float]:
-        forms = (word, *split_compound(word)[-1:], *(["depth"] if term(word) == "thick" else []))
-        found = [(max(likeness.best(form, zones[zone]) for form in forms), _ZONES[zone]) for zone in zones]
-        found += [(0.8, 0.8)] if is_generic_row and term(word) in generic else []
-        return max(like for like, _ in found), max(like**2 * weight for like, weight in found)
-
-    present = {word: presence(word) for word in (*wanted.attribute, *wanted.owner)}
+    present = _presence(wanted, entry, reading, likeness)
     worth = {word: weighted * (_VAGUE if term(word) in VAGUE else 1) for word, (_, weighted) in present.items()}
-    score = sum(worth[word] for word in set(wanted.attribute))
-    score += _OWNER * min(sum(worth[word] for word in set(wanted.owner)), _MOST_FOR_OWNER)
+    sureness = [present[word][0] for word in wanted.naming] or [0.0]
+    own = (*entry.label, *(reading.near if reading else ()))
     title = (*own, *(() if entry.has_label else (*entry.heading, *entry.lead)))
-    strange = [w for w in telling(title) if likeness.best(w, wanted.said) < ALIKE and term(w) not in generic]
+    # A word for the dimension itself is no surprise, unless the claim plainly names something else.
+    is_plain = max(sureness) >= ALIKE or not telling(wanted.attribute) or not telling(wanted.owner)
+    expected = wanted.dimension_names if is_plain else frozenset()
+    strange = [w for w in telling(title) if likeness.best(w, wanted.said) < ALIKE and term(w) not in expected]
     # A label that the claim matches in full settles the attribute, whatever else stands beside the value.
     is_labelled = bool(telling(entry.label)) and not set(strange) & set(entry.label) and len(entry.readings) < 4
-    unexplained = 0 if is_labelled and not _has_rival_values(entry, reading) else len(strange)
-    theirs, ours = (set(map(term, words)) for words in ((*title, *entry.heading), wanted.said))
-    is_exception = bool((theirs & EXCEPTIONS) and not ours & EXCEPTIONS) and entry.is_row
+    is_exception = entry.is_row and _has_any((*title, *entry.heading), EXCEPTIONS) > _has_any(wanted.said, EXCEPTIONS)
     is_contrary = is_exception or contrasts((*wanted.attribute, *wanted.owner), (*own, *entry.heading))
-    sureness = [present[word][0] for word in wanted.naming] or [0.0]
-    anchored = max((present[word][0] for word in telling(tuple(present))), default=0.0)
-    penalty = 0.12 * min(len(strange), 3) + (0.8 if is_contrary else 0)
-    owner = telling(wanted.owner)
-    is_ownerless = bool(owner) and all(present[word][0] < ALIKE for word in owner)
-    score = round(score - penalty, 3)
-    return Fit(score, max(sureness), min(sureness), anchored, unexplained, is_ownerless, is_contrary)
+    score = sum(worth[word] for word in set(wanted.attribute)) - 0.12 * min(len(strange), 3) - 0.8 * is_contrary
+    score += _OWNER * min(sum(worth[word] for word in set(wanted.owner)), _MOST_FOR_OWNER)
+    owner, part = telling(wanted.owner), telling(tuple(content_words(wanted.detail.part)))
+    part = part[-1:] if entry.is_row else part  # a sheet may qualify the noun in other words
+    return Fit(
+        score=round(score, 3),
+        named=max(sureness),
+        covered=min(sureness),
+        anchored=max((present[word][0] for word in telling(tuple(present))), default=0.0),
+        unexplained=0 if is_labelled and not _has_rival_values(entry, reading) else len(strange),
+        is_ownerless=bool(owner) and all(present[word][0] < ALIKE for word in owner),
+        lacks_part=any(present.get(word, (1, 1))[0] < (ALIKE if entry.is_row else 0.8) for word in part),
+        is_contrary=is_contrary,
+    )
+
+
+def _presence(
+    wanted: Wanted, entry: Entry, reading: Reading | None, likeness: Likeness
+) -> dict[str, tuple[float, float]]:
+    """For each word of the attribute and its owner: how surely the passage has it, and what that is worth where it stands."""
+    zones = {"label": entry.label, "heading": entry.heading, "outer": entry.outer}
+    zones |= {"near": reading.near, "line": reading.line[:40]} if reading else {"line": entry.words[:40]}
+    # Any word for a dimension, such as "storage" or "capacity", names the same attribute as any other.
+    is_generic = _has_any((*entry.label, *entry.heading, *(reading.near if reading else ())), wanted.dimension_names)
+    present = {}
+    for word in (*wanted.attribute, *wanted.owner):
+        forms = (word, *split_compound(word)[-1:], *(["depth"] if term(word) == "thick" else []))
+        found = [(max(likeness.best(form, words) for form in forms), _ZONES[zone]) for zone, words in zones.items()]
+        found += [(0.8, 0.8)] if is_generic and term(word) in wanted.dimension_names else []
+        present[word] = max(like for like, _ in found), max(like**2 * weight for like, weight in found)
+    return present
+
+
+def _has_any(words: Words, wanted: frozenset[str]) -> bool:
+    return any(term(word) in wanted for word in words)
 
 
 def _has_rival_values(entry: Entry, reading: Reading | None) -> bool:

@@ -6,7 +6,7 @@ from claimsift.checker.values.alternatives import other_code, other_kind
 from claimsift.checker.values.attributes import ALIKE, Wanted
 from claimsift.checker.values.entries import entry_of
 from claimsift.checker.values.likeness import Likeness
-from claimsift.checker.values.outcome import Lead, Outcome, conflict, refuted, stated, supported
+from claimsift.checker.values.outcome import Lead, Outcome, conflict, opposite, refuted, stated, supported
 from claimsift.checker.values.presence import Match, is_sure, marked_absent, own_words, rows_holding
 from claimsift.checker.values.quantities import compare_quantity
 from claimsift.documents import Passage
@@ -54,7 +54,10 @@ class Comparer:
             if outcome.finding is None or absent.fit.covered >= ALIKE:
                 return Outcome(_absence(wanted, absent))
         if wanted.detail.negated:  # "no 3.5 mm jack"
-            return Outcome(_denied_wrongly(wanted, outcome.finding) if is_present and outcome.finding else None)
+            explanation = f"The answer says {_said(wanted)}; the source has it."
+            return Outcome(
+                opposite(outcome.finding, "marked_present", explanation) if is_present and outcome.finding else None
+            )
         return outcome
 
     def _feature(self, wanted: Wanted, passages: Sequence[Passage]) -> Outcome:
@@ -101,10 +104,3 @@ def _absence(wanted: Wanted, absent: Match) -> Finding:
     if wanted.detail.negated:
         return supported(absent.passage, "terms_match", f"The source says {stated(absent.passage)}.")
     return refuted(absent.passage, "marked_absent", _said(wanted), stated(absent.passage))
-
-
-def _denied_wrongly(wanted: Wanted, presence: Finding) -> Finding:
-    explanation = f"The answer says {_said(wanted)}; the source has it."
-    evidence = [evidence.model_copy(update={"stance": "refutes"}) for evidence in presence.evidence]
-    fields = {"verdict": "refuted", "reason": "marked_present", "support": 0.0, "contradiction": 1.0}
-    return presence.model_copy(update={**fields, "explanation": explanation, "evidence": evidence})

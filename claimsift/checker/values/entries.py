@@ -68,9 +68,12 @@ def _entry(text: str, label: str, headings: tuple[str, ...], column: str, is_row
     text = "" if is_row and _UNKNOWN.fullmatch(text) else text
     denies_label = bool(label) and text.lower().startswith("no ") and set(terms(text)) <= set(terms(label))
     says_no = is_row and (denies_label or bool(_NO.fullmatch(text)))
+    says_yes = is_row and bool(_YES.match(text)) and "." not in text[:10]
+    if (free := re.fullmatch(r"(?i)(.+)[- ]free", name)) and (says_no or says_yes):  # "Lead-free: Yes"
+        name, says_no, says_yes = free[1], says_yes, says_no
+    text = text.replace(",", ".") if unit and re.fullmatch(r"\d+,\d\d?", text) else text
     values = [] if says_no else [_labelled(value, name, text) for value in find_values(text, unit)]
     readings = [_reading(text, values, position) for position in range(len(values))]
-    says_yes = is_row and bool(_YES.match(text)) and "." not in text[:10]
     heading = tuple(content_words(" ".join(headings[-1:])))
     if is_row and text and not says_no:  # "Dual: 48 MP + 2 MP", "3.5 mm jack: Yes"
         in_label = [v for v in find_values(name) if v.dimension != CODE and (says_yes or v.text.isalpha())]

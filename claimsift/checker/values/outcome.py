@@ -69,3 +69,19 @@ def stated(passage: Passage) -> str:
     """A row as an explanation quotes it."""
     name = passage.label or (passage.headings[-1] if passage.headings and len(passage.text) < 6 else "")
     return f"“{name + ': ' if name else ''}{' '.join(passage.text.split())[:160]}”"
+
+
+def opposite(
+    finding: Finding, reason: str = "contradicted", explanation: str = "The evidence says otherwise."
+) -> Finding:
+    """The finding on a claim's denial."""
+    if finding.verdict not in ("supported", "refuted"):
+        return finding
+    turned = finding.model_copy(update={"support": finding.contradiction, "contradiction": finding.support}, deep=True)
+    if finding.verdict == "supported":
+        turned.verdict, turned.reason, turned.explanation = "refuted", reason, explanation
+    else:
+        turned.verdict, turned.reason, turned.explanation = "supported", "entailed", "The evidence says so."
+    for evidence in turned.evidence:
+        evidence.stance = "supports" if turned.verdict == "supported" else "refutes"
+    return turned

@@ -9,7 +9,7 @@ from claimsift.checker.values.entries import Entry, Words, entry_of
 from claimsift.checker.values.likeness import Likeness, is_clipped
 from claimsift.documents import Passage
 from claimsift.language.codes import Code
-from claimsift.language.kinds import rivals
+from claimsift.language.kinds import kind_words, rivals
 from claimsift.language.values import find_values
 from claimsift.language.words import content_words, findable_terms, term, term_set
 
@@ -18,6 +18,7 @@ FILLERS = VAGUE - term_set("single dual triple quad") | term_set(
     "capability functionality function system network card slot sensor record capture service file in application "
     "enabled mounted compliant certified based variant scheme construction panel finish design style lens"
 )
+_VERBS_IN_LABELS = term_set("contains includes required")
 _USUAL = 0.25  # the share of sheets on which a row must hold a word to be known by it
 
 
@@ -97,7 +98,11 @@ def marked_absent(wanted: Wanted, passages: Sequence[Passage], likeness: Likenes
         if not entry.says_no:
             continue
         name = entry.label if entry.has_label else entry.heading
-        needed = [word for word in name if term(word) not in FILLERS and not word[0].isdigit() and word != "mm"]
+        needed = [
+            word
+            for word in name
+            if term(word) not in FILLERS | _VERBS_IN_LABELS and not word[0].isdigit() and word != "mm"
+        ]
         is_named = (all if needed else any)(likeness.best(word, said) >= 0.8 for word in needed or name)
         is_usual = not wanted.value and _is_usual(wanted, passage)
         if (is_named or is_usual) and not (row_fit := fit(wanted, entry, None, likeness)).is_contrary:
@@ -120,6 +125,9 @@ def is_sure(match: Match, wanted: Wanted, passages: Sequence[Passage], likeness:
     """Whether a row that holds the detail's words holds them for the claim's attribute."""
     if not match.entry.is_row:
         return bool(codes_of(wanted)) and not match.entry.denied and not match.fit.is_contrary
+    held = set(map(term, kind_words(match.passage.text)))
+    if any(rivals(word) & held and term(word) not in held for word in kind_words(wanted.detail.words)):
+        return False  # "front-wheel" for "all-wheel"
     attribute = telling(wanted.attribute)
     if match.fit.named >= ALIKE or not attribute:
         return True

@@ -9,10 +9,11 @@ from claimsift.checker.values.likeness import Likeness
 from claimsift.checker.values.outcome import Lead, Outcome, refuted, supported
 from claimsift.checker.values.relation import OPEN_BOUNDS, Relation
 from claimsift.documents import Passage
-from claimsift.language.kinds import EXCEPTIONS
-from claimsift.language.units import is_money, names_its_attribute
+from claimsift.language.kinds import EXCEPTIONS, SPECIAL_CASES
+from claimsift.language.lexicon import usual_tag
+from claimsift.language.units import LENGTH, MASS, names_its_attribute
 from claimsift.language.values import COUNT, DATE, Value
-from claimsift.language.words import term
+from claimsift.language.words import findable_terms, term
 from claimsift.records import Evidence, Finding
 
 _MARGIN = 0.3  # an equal value stands unless a different one fits the attribute better by this much
@@ -33,7 +34,7 @@ def compare_quantity(wanted: Wanted, claimed: Value, passages: Sequence[Passage]
     if same and _supports(same, usable, wanted):
         return Outcome(supported(same.passage, "value_matches", f"The source says {_quoted(same)}."))
     if same or any(candidate.relation is Relation.UNSURE for candidate in close):
-        is_likely = same and (same.fit.anchored >= ALIKE / 3 or not same.fit.unexplained or not telling(wanted.said))
+        is_likely = same and (same.fit.anchored >= ALIKE * 0.7 or not same.fit.unexplained or not telling(wanted.said))
         return Outcome(leads=[_lead(same)] if same and is_likely else [])
     differing = [candidate for candidate in close if candidate.relation is Relation.DIFFERENT]
     if not differing:
@@ -48,6 +49,7 @@ def compare_quantity(wanted: Wanted, claimed: Value, passages: Sequence[Passage]
         return Outcome(_refutation(best, differing, claimed))
     is_likely = best.fit.anchored >= ALIKE / 2 and _is_same_scale(best, claimed) and not agreeing
     is_likely = is_likely and bool(wanted.naming) and not (best.fit.is_ownerless and best.fit.unexplained)
+    is_likely = is_likely and not best.fit.lacks_part and not set(map(term, wanted.said)) & SPECIAL_CASES
     return Outcome(leads=[_lead(candidate) for candidate in (agreeing[:1] or [best] * is_likely)])
 
 
@@ -103,7 +105,8 @@ def _holds_throughout(same: Candidate, close: list[Candidate], claimed: Value) -
 def _supports(same: Candidate, usable: list[Candidate], wanted: Wanted) -> bool:
     fit = same.fit
     if not same.entry.is_row:
-        return fit.covered >= 0.9 and not same.entry.denied
+        return fit.covered >= 0.9 and not same.entry.denied and not fit.lacks_part
+    is_alone = all(other.relation is Relation.SAME or other.passage is same.passage for other in usable)
     if (
         fit.is_ownerless
         and fit.unexplained > 1
@@ -113,12 +116,9 @@ def _supports(same: Candidate, usable: list[Candidate], wanted: Wanted) -> bool:
         return False
     if fit.named >= ALIKE or same.value.dimension == COUNT:
         return True
-    if not fit.unexplained and fit.anchored >= ALIKE:
+    if not fit.unexplained and (fit.anchored >= ALIKE or (is_alone and same.entry.has_label and not fit.lacks_part)):
         return True
-    is_alone = all(other.relation is Relation.SAME or other.passage is same.passage for other in usable)
-    return names_its_attribute(same.value.dimension) or (
-        is_alone and (not telling(wanted.naming) or is_money(same.value.dimension))
-    )
+    return names_its_attribute(same.value.dimension) or (is_alone and not telling(wanted.naming))
 
 
 def _adds_up(claimed: Value, parts: list[Candidate]) -> bool:
@@ -138,14 +138,20 @@ def _most_comparable(differing: list[Candidate], claimed: Value) -> Candidate:
 def _refutes(best: Candidate, differing: list[Candidate], wanted: Wanted) -> bool:
     """Whether the attribute is surely the same: one side's words for it must all be among the other's."""
     fit, theirs = best.fit, (*best.entry.label, *best.entry.heading, *best.entry.words)
-    if not wanted.naming or (set(map(term, wanted.attribute)) & EXCEPTIONS) - set(map(term, theirs)):
+    special = {*map(term, wanted.attribute)} & EXCEPTIONS | {*map(term, wanted.said)} & SPECIAL_CASES
+    if not wanted.naming or fit.lacks_part or special - findable_terms(" ".join(theirs)):
         return False
     if not best.entry.is_row:
         return fit.covered >= 0.8 and fit.unexplained <= 1
     if fit.covered >= ALIKE:
         is_passing = len(best.entry.words) > 8 and best.value.dimension == COUNT and fit.unexplained > 1
-        return not is_passing and (
-            not fit.unexplained or not fit.is_ownerless or (fit.covered == 1 and fit.unexplained < 2)
+        is_of_a_part = best.value.dimension in (LENGTH, MASS) and any(
+            usual_tag(word) == "NN" for word in _qualifiers(best, wanted)
+        )
+        return (
+            not is_passing
+            and not is_of_a_part
+            and (not fit.unexplained or not fit.is_ownerless or (fit.covered == 1 and fit.unexplained < 2))
         )
     if fit.anchored >= ALIKE and not fit.unexplained:
         return True
@@ -173,3 +179,9 @@ def _quoted(candidate: Candidate) -> str:
     text, label = candidate.value.text, candidate.passage.label
     is_bare = candidate.value.dimension != COUNT and not any(c.isalpha() or c in '%$€£₹°"' for c in text)
     return f"{text} ({label})" if is_bare and label else text
+
+
+def _qualifiers(best: Candidate, wanted: Wanted) -> list[str]:
+    """The words that open a label and that the claim lacks: "seat" in "Seat height"."""
+    said = {*map(term, wanted.said), *wanted.dimension_names}
+    return [word for word in telling(best.entry.label[:-1][:1]) if term(word) not in said and best.fit.unexplained]

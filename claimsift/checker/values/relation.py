@@ -34,6 +34,12 @@ def relate(claimed: Value, source: Value) -> Relation:
         if claimed.bound == "up to":
             return _equal(claimed, 0, source, 1)
         low, high = source.amounts
+        if (
+            source.text.lower().startswith("from")
+            and not low <= claimed.amounts[0] <= high
+            and source.dimension[0] != "["
+        ):
+            return Relation.UNSURE  # "from €4 million to €5 million" may be a change
         return _verdict(
             low <= claimed.amounts[0] <= high or Relation.SAME in (_equal(claimed, 0, source, n) for n in (0, 1))
         )
@@ -42,7 +48,7 @@ def relate(claimed: Value, source: Value) -> Relation:
         is_ceiling = source.bound in ("under", "at most")
         is_beyond = (claimed.amounts[0] > source.amounts[0]) == is_ceiling and relation is not Relation.SAME
         if claimed.bound == source.bound:
-            return Relation.UNSURE if relation is Relation.DIFFERENT and not is_beyond else Relation.SAME
+            return relation if relation is Relation.SAME else Relation.UNSURE
         return Relation.DIFFERENT if is_beyond else relation if relation is Relation.SAME else Relation.UNSURE
     return relation
 
@@ -79,7 +85,8 @@ def _equal(claimed: Value, ours: int, source: Value, theirs: int) -> Relation:
 
 def _bounded(claimed: Value, source: Value) -> Relation:
     limit, is_ceiling = claimed.amounts[0], claimed.bound in ("under", "at most")
-    is_inclusive = claimed.bound.startswith("at") or source.bound != ""
+    is_alike = source.bound in (("under", "at most", "up to") if is_ceiling else ("over", "at least"))
+    is_inclusive = claimed.bound.startswith("at") or is_alike
     holds = {is_inclusive if math.isclose(a, limit) else (a < limit) == is_ceiling for a in source.amounts}
     is_open = source.bound in (("under", "at most") if is_ceiling else ("over", "at least"))
     if len(holds) > 1 or (False in holds and (is_open or math.isclose(source.amounts[0], limit))):
