@@ -45,7 +45,7 @@ class ParsedPage:
         origin = page.model_dump(exclude={"text"}) | {"source": page.url, "sha256": self.sha256}
         self._passages: list[Passage] = []
         subjects: list[Subject] = []
-        for document in read_text(page.text, page.title):
+        for document in read_text(_as_markdown(page), page.title):
             own_subjects, passages = split_document(document, "")
             subjects += own_subjects
             for passage in passages:
@@ -126,6 +126,13 @@ class ParsedPage:
             vectors = self._encoder.encode([search_text(self._passages[passage.position]) for passage in new])
             self._vectors.update(zip((passage.position for passage in new), vectors, strict=True))
         return Sheet(passages, np.stack([self._vectors[p.position] for p in passages])).search(text, vector, CANDIDATES)
+
+
+def _as_markdown(page: Page) -> str:
+    """Text taken from a web page is not wrapped, so no line may run on. A heading shows the reader what it is."""
+    text = re.sub(r"(?m)^([^|\t\n]+)\n(?!\n|[-=]{3})", r"\1\n\n", page.text)
+    is_marked = not page.title or text.startswith(("<", "---", "{")) or re.search(r"(?m)^# ", text)
+    return text if is_marked else f"# {page.title}\n\n{text}"
 
 
 def _is_one(ours: str, theirs: str, kinds: frozenset[str]) -> bool:

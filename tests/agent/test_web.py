@@ -116,6 +116,6 @@ def test_offline_replays_a_run(tmp_path, monkeypatch):
     with on_the_web(cache_dir=tmp_path, no_cache=False) as (verifier, tavily):
         first = verifier.verify(ANSWER)
         monkeypatch.delenv("TAVILY_API_KEY")
-        replayed = Verifier(web=True, offline=True, cache_dir=tmp_path, tavily_url=tavily.url).verify(ANSWER)
+        replayed = Verifier(settings=verifier.settings, offline=True).verify(ANSWER)
     assert replayed.claims == first.claims and len(tavily.requests) == 1
     assert (replayed.run.usage["searches"], replayed.run.usage["cached_searches"]) == (0, 1)

@@ -151,3 +151,8 @@ def test_neither_the_order_of_pages_nor_another_copy_changes_the_verdict():
         others = chance.sample([*drawn, (verdict, "mirror", text)], 7)
         first, second = (weigh_votes([vote(*one) for one in votes])[0] for votes in (drawn, others))
         assert first.verdict == second.verdict
+
+
+def test_a_line_of_a_page_does_not_run_on_into_the_next():
+    text = f"Sign in to save the places that you like, and to plan a trip of your own\n{CLAIM}"
+    assert judged([page("https://a.example/", "Norvale Bridge", text)]).evidence[0].quote == CLAIM
