@@ -6,7 +6,8 @@ import sys
 ENVIRONMENT = {
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # use loopback, and not the address that leads to a public host
     "RAY_USAGE_STATS_ENABLED": "0",
-    "RAY_USE_TLS": "0",
+    "RAY_USE_TLS": "0",  # its certificates name that address too
+    "ORT_DISABLE_TELEMETRY": "1",
 }
 
 if __name__ == "__main__":
