@@ -32,7 +32,8 @@ def edit_for(answer: str, claim: Claim) -> Edit | None:
         return None
     written = answer[start:end]
     layout = Layout(written)
-    wanted = _reworded(layout.text, " ".join(claim.correction.split()), claim.explanation)
+    correction = _continuing(answer[max(0, start - 40) : start], " ".join(claim.correction.split()))
+    wanted = _reworded(layout.text, correction, claim.explanation)
     changes = list(_changes(written, layout, wanted, is_html=bool(_HTML.search(answer)))) if layout.text else []
     if not changes:
         return None
@@ -45,6 +46,15 @@ def edited(text: str, edits: Iterable[Edit]) -> str:
     for edit in sorted(edits, reverse=True):
         text = text[: edit.start] + edit.text + text[edit.end :]
     return text
+
+
+def _continuing(before: str, correction: str) -> str:
+    """A source's "Up to 4 h" loses its capital, and its bound too if that already stands before the span."""
+    figure = _FIGURE.search(correction)
+    if not figure or not any(value.bound and value.start == 0 for value in find_values(correction)):
+        return correction
+    bound, rest = correction[: figure.start()].lower(), correction[figure.start() :]
+    return rest if before.lower().rstrip("*_").endswith(bound) else bound + rest
 
 
 def _reworded(words: str, correction: str, explanation: str) -> str:

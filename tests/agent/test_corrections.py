@@ -26,6 +26,8 @@ def corrected(marked, correction):
         ("Rated «IP68».", "IP54", "Rated IP54."),
         ("Has «up to 16GB of RAM».", "12 GB", "Has up to 12GB of RAM."),
         ("A «6.1-inch» screen.", "6.5 inches", "A 6.5-inch screen."),
+        ("Lasts up to «6 hours».", "Up to 4 h", "Lasts up to 4 hours."),
+        ("Lasts «6 hours».", "Up to 4 h", "Lasts up to 4 h."),
         ("Weighs «under 150 g».", "187 g", "Weighs 187 g."),
         ("Weighs **«190** g».", "187 g", "Weighs **187** g."),
         ("Has «16 **GB»**.", "512 MB", "Has 512 **MB**."),
