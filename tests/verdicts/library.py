@@ -180,7 +180,7 @@ ANSWERS = {
         "The Kessa B7 has a {-plastic|glass} jug, {-touchscreen} controls and {-10|5} speeds. "
         "It is {-dishwasher safe} and is backed by a {-five-year|2 years} warranty.",
         "The Kessa B7 spins at {?28,000 rpm} and has {?six} {?stainless steel} blades. "
-        "It comes with a {?500 ml} {?travel cup}.",
+        "It comes with a {?500 ml} travel cup.",
     ],
     "notewell-plans.md": [
         "Notewell Team costs {+$20 a month} and includes {+1 TB} of storage, {+API access} and {+chat} support. "
