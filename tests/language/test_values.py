@@ -60,21 +60,21 @@ def test_unlike_things_have_unlike_dimensions(one, other):
 
 
 @pytest.mark.parametrize(
-    ("text", "bounds"),
+    ("text", "bound"),
     [
-        ("2 kg", {""}),
-        ("roughly 2 kg", {"about"}),
-        ("~2 kg", {"about"}),
-        ("up to 2 kg", {"up to"}),
-        ("no more than 2 kg", {"up to", "under"}),
-        ("less than 2 kg", {"under"}),
-        ("at least 2 kg", {"at least"}),
-        ("2 kg or more", {"at least"}),
-        ("more than 2 kg", {"over"}),
+        ("2 kg", ""),
+        ("roughly 2 kg", "about"),
+        ("~2 kg", "about"),
+        ("up to 2 kg", "up to"),
+        ("no more than 2 kg", "at most"),
+        ("less than 2 kg", "under"),
+        ("at least 2 kg", "at least"),
+        ("2 kg or more", "at least"),
+        ("more than 2 kg", "over"),
     ],
 )
-def test_bounds(text, bounds):
-    assert only(text).bound in bounds
+def test_bounds(text, bound):
+    assert only(text).bound == bound
 
 
 @pytest.mark.parametrize("code", ["IP68", "IPX4"])
