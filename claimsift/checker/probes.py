@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from claimsift.checker.values.attributes import ALIKE, Wanted, fit, telling
 from claimsift.checker.values.entries import Entry, entry_of
 from claimsift.checker.values.likeness import Likeness
-from claimsift.checker.values.outcome import Lead, Outcome, stated
+from claimsift.checker.values.outcome import Lead, Outcome, sole_value, stated
 from claimsift.checker.values.presence import codes_of, own_words
 from claimsift.documents import Passage
 from claimsift.language.kinds import contrasts, rivals
@@ -101,13 +101,14 @@ def _worth(wanted: Wanted, passage: Passage, entry: Entry, usual: float, likenes
     nouns = (*(telling(wanted.attribute) or wanted.words)[-1:], *(() if wanted.attribute else wanted.owner[-1:]))
     is_single = bool(titles) and not re.search(r"(?<![su])(?<!ic)s$", titles[-1])
     gives_kind = bool(entry.label) and term(entry.label[-1]) in _KIND_LABELS
+    is_of_whole = row_fit.named >= 0.3 or all(usual_tag(word) in ("VBN", "VBD") for word in wanted.attribute)
     signs = [
         is_single and not row_fit.unexplained and any(likeness.best(noun, entry.label) >= 0.8 for noun in nouns),
         is_single and gives_kind and row_fit.named >= 0.8,
         len(wanted.said) > 1 and any(likeness.holds(noun, entry.words[:20]) for noun in nouns),  # "LED flash"
         is_single and usual >= 0.04 and (row_fit.anchored >= ALIKE or _is_of_another_kind(wanted, passage, usual)),
         any(rivals(word) & entry.terms for word in words) and len(entry.words) < 5,
-        is_single and entry.has_label and len(entry.words) < 3 and _is_peer(words, entry, likeness),
+        is_single and entry.has_label and len(entry.words) < 3 and is_of_whole and _is_peer(words, entry, likeness),
     ]
     worth = row_fit.score + 1.2 * alike + 0.8 * bool(usual) + 0.6 * min(sum(signs), 2)
     return worth, any(signs) and not (row_fit.is_contrary and not contrasts(wanted.words, entry.words))
@@ -141,7 +142,7 @@ def _finding(probe: Probe, detail: Detail, support: float, against: float, setti
         finding.verdict, finding.reason = "refuted", "value_differs" if probe.correction else "contradicted"
         said = f"{'no ' if detail.negated else ''}{detail.words}"
         finding.explanation = f"The answer says {said}; the source says {probe.correction or stated(probe.passage)}."
-        finding.correction = probe.correction
+        finding.correction = probe.correction or (None if detail.negated else sole_value(probe.passage, detail.words))
     else:
         return None
     finding.evidence = [Evidence.quoting(probe.passage, "supports" if finding.verdict == "supported" else "refutes")]

@@ -10,7 +10,7 @@ from claimsift.checker.values.outcome import undecided
 from claimsift.checker.values.presence import codes_of, own_words
 from claimsift.checker.values.relation import Relation, relate
 from claimsift.documents import Passage
-from claimsift.language.kinds import contrasts, kind_words, rivals
+from claimsift.language.kinds import contrasts, kind_words, periods_differ, rivals
 from claimsift.language.values import COUNT, DATE, Value, find_values
 from claimsift.language.words import content_words, findable_terms, term, terms
 from claimsift.records import Detail, Finding
@@ -72,7 +72,7 @@ def _unconfirmed(details: Sequence[Detail], quoted: list[Passage], likeness: Lik
             return wanted.detail.words
         words = tuple(content_words(text))
         is_name = wanted.detail.words[:1].isupper() and own_words(wanted)
-        if is_name and not any(likeness.best(word, words) >= 0.6 for word in own_words(wanted)):
+        if is_name and not any(likeness.best(word, words) >= 0.2 for word in own_words(wanted)):
             return wanted.detail.words
     return None
 
@@ -99,7 +99,7 @@ def _rules_out(
     values = _values(details)
     if values and len(details) == 1:
         relations = {relate(values[0], value) for value in _comparable(values[0], [passage])}
-        if relations != {Relation.DIFFERENT} or contrasts(said, held):
+        if relations != {Relation.DIFFERENT} or contrasts(said, held) or periods_differ(statement, passage.text):
             return False
     is_denial = bool(re.search(r"\b(?:not|no|never|only)\b", f"{statement} {passage.text}"))
     if not values and not is_denial and re.search(r"\b(?:includ(?:es?|ing)|such as|among)\b", passage.text):
@@ -110,5 +110,5 @@ def _rules_out(
     if is_denial and own and own <= findable_terms(passage.text):
         return True
     found = [w for w in topic if likeness.best(w, held) >= ALIKE or rivals(w) & findable_terms(passage.text)]
-    is_of_part = all(likeness.best(word, held) >= ALIKE for detail in details for word in content_words(detail.part))
+    is_of_part = all(likeness.holds(word, held) for detail in details for word in content_words(detail.part))
     return is_of_part and len(found) >= _ON_TOPIC * len(topic)

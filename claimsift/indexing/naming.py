@@ -98,7 +98,11 @@ class Names:
             for last in reversed(tokens[position : position + 9] if keys else []):
                 name = text[token.start() : last.end()]
                 name = name if "(" in name else name.removesuffix(")")
-                if name_key(name) in keys and (looks_proper(name) or last is not token or not is_common(name)):
+                if (
+                    name_key(name) in keys
+                    and last[0] != "s"
+                    and (looks_proper(name) or last is not token or not is_common(name))
+                ):
                     yield token.start(), token.start() + len(name)
                     break
 

@@ -22,6 +22,8 @@ def split_document(document: Document, file_name: str) -> tuple[list[Subject], l
 
     passages: list[Passage] = []
     for block in document.blocks:
+        if block.label.lower() in ("title", "name") and block.text == document.title and len(document.blocks) > 1:
+            continue  # it only says what the rest is about
         url = (document.url or "") + (f"#page={block.page}" if block.page else "")
         for text in _pieces(block):
             passages.append(

@@ -51,6 +51,9 @@ EXCEPTIONS = term_set("secondary external package packaged packaging shipping bo
 SPECIAL_CASES = term_set("standby idle sleep optional extended replacement")
 
 
+_RATE = re.compile(r"\b(?:per|a|each|every) (day|week|month|year)\b|\b(daily|weekly|monthly|yearly|annually)\b")
+
+
 def kind_words(text: str) -> list[str]:
     """A text's words, with a lettered type as one word: "Type C" and "USB-C" both have "typec"."""
     return atoms(
@@ -67,3 +70,9 @@ def rivals(word: str) -> frozenset[str]:
 def contrasts(first: Iterable[str], second: Iterable[str]) -> bool:
     ours, theirs = set(map(term, first)), set(map(term, second))
     return any(ours & pair and theirs & pair and not ours & theirs & pair for pair in _OPPOSITES)
+
+
+def periods_differ(first: str, second: str) -> bool:
+    """Whether two rates are over different periods: "a month" and "per year"."""
+    ours, theirs = ({term(a or b) for a, b in _RATE.findall(text.lower())} for text in (first, second))
+    return bool(ours and theirs and not ours & theirs)

@@ -1,6 +1,7 @@
 """The claims of one clause: one for each detail, and one for each opinion."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from claimsift.agent.splitter import vocabulary as words
 from claimsift.agent.splitter.clauses import Clause
@@ -19,8 +20,6 @@ from claimsift.agent.splitter.tokens import CONTENT, Tag, Token
 from claimsift.agent.splitter.wording import Referent, Wording, polished, spell
 from claimsift.language.words import term
 from claimsift.records import Claim, Detail
-
-_VERBAL = (Tag.VERB, Tag.PARTICIPLE, Tag.ADJECTIVE)
 
 
 def claims_of(clause: Clause, referent: Referent) -> Iterator[Claim]:
@@ -43,6 +42,19 @@ def _trim(tokens: list[Token]) -> list[Token]:
     return [token for token in tokens if token.tag is not Tag.DETERMINER] or tokens
 
 
+def _is_denied(phrase: Phrase) -> bool:
+    """A denial reaches the things that are listed under it: "lacks extras such as a timer"."""
+    while not phrase.denies():
+        if (
+            not phrase.parent
+            or not phrase.parent.is_plain
+            or phrase.first_word not in ("of", "including", "like", "for")
+        ):
+            return False
+        phrase = phrase.parent
+    return True
+
+
 class _Writer:
     def __init__(self, clause: Clause, referent: Referent) -> None:
         self._clause, self._referent = clause, referent
@@ -53,9 +65,14 @@ class _Writer:
         modifiers = subject_modifiers(phrase)
         head = [t for t in without(phrase.body, modifiers) if t.tag in CONTENT and t.tag is not Tag.SUBJECT]
         for modifier in modifiers:
+            detail = Detail(words=spell(modifier.tokens), attribute=_content(head))
             article = "" if is_bare_count(modifier.tokens[0]) or head[-1].word.endswith("s") else "a"
-            text = polished(f"{self._referent.whole or 'It'} has {article} {spell(modifier.tokens)} {spell(head)}")
-            yield self._claim(text, modifier.tokens, Detail(words=spell(modifier.tokens), attribute=_content(head)))
+            text = polished(f"{self._referent.whole or 'It'} has {article} {detail.words} {spell(head)}")
+            if self._referent.subject is None and self._clause.predicate:  # "Five days may be carried over"
+                main = self._clause.predicate[0]
+                wording = Wording(self._clause, replace(self._referent, wording=spell(phrase.body)))
+                text, detail.owner = wording.sentence(main, main.body + main.tail), _content(main.tokens)
+            yield self._claim(text, modifier.tokens, detail)
 
     def in_condition(self) -> Iterator[Claim]:
         """A value in a condition after the verb is a detail too: "only if it lasts 30 minutes"."""
@@ -90,19 +107,23 @@ class _Writer:
             detail = self._detail(phrase, modifier.tokens, without(kept, [modifier]) + phrase.tail * is_last_value)
             yield self._claim(self._sentence(phrase, kept + phrase.tail), modifier.tokens, detail)
         if self._head_is_a_detail(phrase, head, facts):
-            nouns = _trim([token for token in head if token in phrase.body])
-            verbs = [] if facts else [token for token in phrase.own_verbs if not is_padding(token)]
-            if spoken := (nouns if _content(nouns) else verbs + nouns):
-                is_alone = not phrase.body and not phrase.parent and self._referent.part  # "Scottish law applies"
-                subject = self._clause.subject[0].tokens[-3:] if is_alone and self._clause.subject else []
-                whole = [
-                    *subject,
-                    *verbs,
-                    *spoken,
-                    *(t for t in phrase.tail if not facts and t.start > spoken[0].start),
-                ]
-                detail = self._detail(phrase, spoken, phrase.shared_head)
-                yield self._claim(self._sentence(phrase, head + phrase.tail), whole, detail)
+            yield from self._in_head(phrase, head, is_whole=not facts)
+
+    def _in_head(self, phrase: Phrase, head: list[Token], is_whole: bool) -> Iterator[Claim]:
+        """The claim of a phrase's nouns or, if it has none to speak of, of its verb."""
+        nouns = _trim([token for token in head if token in phrase.body])
+        verbs = [token for token in phrase.own_verbs if is_whole and not is_padding(token)]
+        spoken = nouns if _content(nouns) else verbs + nouns
+        span = [*verbs, *spoken, *(t for t in phrase.tail if is_whole and spoken and t.start > spoken[0].start)]
+        if not _content(nouns) and not phrase.parent and self._referent.part and self._clause.subject:
+            subject = [t for t in self._clause.subject[0].body if t.tag in CONTENT and t.tag is not Tag.SUBJECT]
+            is_had = any(token.word in words.PROVIDED for token in phrase.lead + phrase.body)  # "A case is included"
+            spoken, span = subject if is_had else spoken, [*subject, *span]
+        if spoken:
+            detail = self._detail(phrase, spoken, phrase.shared_head)
+            if detail.words.lower() == self._referent.part.lower():
+                detail = Detail(words=detail.words, negated=detail.negated)
+            yield self._claim(self._sentence(phrase, head + phrase.tail), span, detail)
 
     def _is_opinion(self, phrase: Phrase, praise: list[Token]) -> bool:
         """Praise of the subject as a whole, or of what it is like to use. "A sleek steel case" still holds a fact."""
@@ -145,40 +166,40 @@ class _Writer:
 
     def _detail(self, phrase: Phrase, tokens: list[Token], nouns: list[Token]) -> Detail:
         """The attribute is the nearest words that say what the detail describes; the rest make up the owner."""
+        clause, part = self._clause, self._referent.part
+        is_category = clause.classifies(phrase) and not (part or self._referent.is_person or is_bare_count(tokens[0]))
+        noun = "" if is_category and len(_content(nouns).split()) <= 2 else _content(nouns)  # "is a 6-inch phone"
+        if phrase.parent and phrase.first_word == "of":  # "a resolution of…"
+            noun = f"{_content(short_body(phrase.parent) + phrase.parent.tail)} {noun}".strip()
         verbs = _content(token for token in phrase.lead if token not in tokens)
-        is_category = self._clause.classifies(phrase) and not self._referent.part  # "is a 6-inch phone"
-        is_category = is_category and not self._referent.is_person and len(_content(nouns).split()) <= 2
-        levels = ["" if is_category and not is_bare_count(tokens[0]) else _content(nouns), verbs]
-        beside = [t for t in phrase.body if t not in nouns and t not in tokens and not any(c.isdigit() for c in t.text)]
-        levels.append(
-            _content(
-                [t for t in beside if not t.value and tokens[0].tag is Tag.VALUE]
-                + [t for t in phrase.tail if t not in nouns and (t.value or tokens[0].value)]
-            )
+        is_predicate = not phrase.parent and not phrase.holds(Tag.DETERMINER) and phrase.only_is
+        attribute = noun or verbs or (part if is_predicate else "")
+
+        others = [t for t in phrase.body if tokens[0].tag is Tag.VALUE and not any(c.isdigit() for c in t.text)]
+        beside = _content(
+            t for t in others + phrase.tail if t not in nouns and t not in tokens and (t in phrase.tail or not t.value)
         )
-        negated, child = phrase.denies(), phrase
-        while parent := child.parent:
-            is_part = child.first_word in ("of", "including", "like", "for")
-            negated = negated or (parent.denies() and parent.is_plain and is_part)
-            if child is phrase and child.first_word == "of":  # "a resolution of…"
-                levels[0] = f"{_content(short_body(parent) + parent.tail)} {levels[0]}".strip()
-            if not self._clause.classifies(parent) or self._referent.part:
-                is_thing = parent.last_noun or child.first_word == "with"  # its values are other claims' to check
-                names = [t for t in parent.body + parent.tail if t.tag is not Tag.VALUE or not is_thing]
-                levels.append(_content(names + parent.lead))
-            child = parent
-        setting = [_content(scene.body) for scene in self._clause.setting]
-        levels += [self._referent.part, *setting, _content(self._clause.condition_on(phrase))]
-        is_predicate = self._referent.part and not phrase.parent and not phrase.holds(Tag.DETERMINER)
-        is_predicate = is_predicate and {t.word for t in phrase.lead if t.tag not in (Tag.ADVERB, Tag.NOT)} <= words.BE
-        attribute = next(filter(None, [*levels[:2], self._referent.part if is_predicate else ""]), "")
-        owner = " ".join(dict.fromkeys(level for level in levels if level and level != attribute))
-        incidental = phrase.first_word in ("for", "to") and phrase.is_plain and phrase.parent is not None
-        incidental = incidental or any(token.word in ("same", "similar") for token in tokens)
-        part = self._referent.part if self._referent.is_other and self._referent.part != attribute else ""
+        setting = [_content(scene.body) for scene in clause.setting]
+        levels = [verbs, beside, *self._ancestors(phrase), part, *setting, _content(clause.condition_on(phrase))]
+        places = [token.text for token in phrase.tail if token.tag is Tag.NAME and not token.value]
+        is_purpose = phrase.first_word in ("for", "to") and phrase.is_plain and phrase.parent is not None
         return Detail(
-            words=spell(tokens), attribute=attribute, owner=owner, part=part, negated=negated, incidental=incidental
+            words=spell(tokens),
+            attribute=attribute,
+            owner=" ".join(dict.fromkeys(level for level in levels if level and level != attribute)),
+            part=" ".join([part if self._referent.is_other and part != attribute else "", *places]).strip(),
+            negated=_is_denied(phrase) != any(subject.denies() for subject in clause.subject[:1]),
+            incidental=is_purpose or any(token.word in ("same", "similar") for token in tokens),
         )
+
+    def _ancestors(self, phrase: Phrase) -> Iterator[str]:
+        """The words of each phrase that this one hangs on. A thing's values are left to their own claims."""
+        while parent := phrase.parent:
+            if not self._clause.classifies(parent) or self._referent.part:
+                is_thing = parent.last_noun or phrase.first_word == "with"
+                kept = [token for token in parent.body + parent.tail if token.tag is not Tag.VALUE or not is_thing]
+                yield _content(kept + parent.lead)
+            phrase = parent
 
     def _claim(self, text: str, tokens: list[Token], detail: Detail | None) -> Claim:
         span = (min(token.start for token in tokens), max(token.end for token in tokens))

@@ -178,8 +178,9 @@ def _is_tail(phrase: Phrase, previous: Phrase) -> bool:
     content = [token for token in phrase.lead + phrase.body if token.tag in (*CONTENT, Tag.VERB, Tag.PARTICIPLE)]
     if not phrase.lead or phrase.holds(Tag.VALUE) or phrase.first_word in ("with", "without", *_LISTING) or not content:
         return not content
-    if phrase.holds(Tag.NAME, Tag.SUBJECT):  # "20 hours on 3G"
-        return phrase.first_word == "on" and is_figure and phrase.body[0].text[0].isdigit()
+    if phrase.holds(Tag.NAME, Tag.SUBJECT):  # "20 hours on 3G", "300 staff in Sweden"
+        is_place = phrase.first_word == "in" and previous.last_noun.isalpha() and not previous.holds(Tag.DETERMINER)
+        return is_figure and (is_place or (phrase.first_word == "on" and phrase.body[0].text[0].isdigit()))
     follows_value = is_figure and previous.body[-1].tag is Tag.VALUE and not previous.tail
     return len(content) == 1 or (follows_value and len(content) <= 3 and not phrase.is_verbal)
 

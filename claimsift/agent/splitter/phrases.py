@@ -52,6 +52,11 @@ class Phrase:
         return any(token.value and token.value.dimension == DATE for token in self.body)
 
     @property
+    def only_is(self) -> bool:
+        """Whether it has no verb but "to be"."""
+        return {token.word for token in self.lead if token.tag not in (Tag.ADVERB, Tag.NOT)} <= words.BE
+
+    @property
     def own_verbs(self) -> list[Token]:
         """The verbs of its lead, unless it only borrows them from the list that it is in."""
         return [] if self.sibling else [t for t in self.lead if t.tag in (Tag.VERB, Tag.PARTICIPLE, Tag.ADJECTIVE)]

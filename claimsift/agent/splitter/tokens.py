@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 from claimsift.agent.splitter import vocabulary as words
 from claimsift.language.codes import DESIGNATORS
-from claimsift.language.values import CODE, Value, find_values
+from claimsift.language.values import CODE, COUNT, Value, find_values
 
 
 class Tag(Enum):
@@ -81,6 +81,7 @@ def tokenize(text: str, start: int, end: int, mentions: Sequence[tuple[int, int]
         if token.tag is Tag.NAME and token.value and tokens and tokens[-1].text in DESIGNATORS:
             token.start = tokens.pop().start  # "type 2"
         token.text = text[token.start : token.end] if token.value else token.text
+        token.text += _shared_unit(token, fixed)
         tokens.append(token)
         position = token.end
         if (token.value and is_listed) or text[position - 2 : position] in (',"', ",”"):
@@ -99,3 +100,12 @@ def _plain_token(text: str, position: int, end: int) -> Token | None:
         written = word = _CLITICS[word]
     tag = Tag.NOUN if match["word"] or match["compound"] or written == "&" else _MARKS.get(written, Tag.COMMA)
     return Token(written, *match.span(), tag, words.COMPOUNDS.get(word, word))
+
+
+def _shared_unit(token: Token, fixed: dict[int, Token]) -> str:
+    """The unit that a later number states for this one: " GB" for the 4 in "4 or 6 GB"."""
+    if not token.value or token.value.unit.dimension == COUNT or not re.fullmatch(r"(?:[a-z]+ )*[\d.,]+", token.text):
+        return ""
+    later = (fixed[at] for at in range(token.end, token.end + 60) if at in fixed)
+    units = (re.search(r"(?<=\d)[^\d.,]\D*$", t.text) for t in later if t.value and t.value.unit == token.value.unit)
+    return next((unit[0] for unit in units if unit), "")

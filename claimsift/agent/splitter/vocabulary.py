@@ -57,6 +57,7 @@ OTHER_VERBS = _words(
     "measures costs runs weighs lasts holds works records prints charges ships sleeps seats stands starts plays covers "
     "accepts handles takes looks needs lacks refreshes peaks retails spans reaches ranges captures shoots cost weigh"
 )
+PROVIDED = _words("included available supported provided supplied required offered")
 LACKING = _words("lack lacks lacking lacked without omits excludes nor")
 FILLER_ADVERBS = _words(
     "also additionally moreover furthermore notably overall finally lastly however then now currently still even just "
@@ -83,5 +84,5 @@ STAND_INS = term_set("device product model item unit machine company firm versio
 PADDING = term_set(
     """feature option capability functionality technology connectivity support setup system variety range array selection
     additional other various different several multiple added extra further ability capacity compatibility compatible
-    available built integrated onboard scheme variant configuration function total notable key standard basic purpose"""
+    available built integrated onboard scheme variant configuration function total notable key basic purpose"""
 )

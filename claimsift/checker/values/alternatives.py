@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from claimsift.checker.values.attributes import ALIKE, Wanted, fit, telling
 from claimsift.checker.values.entries import Entry, entry_of
 from claimsift.checker.values.likeness import Likeness
-from claimsift.checker.values.outcome import refuted, stated
+from claimsift.checker.values.outcome import refuted, sole_value, stated
 from claimsift.checker.values.presence import FILLERS
 from claimsift.documents import Passage
 from claimsift.language.codes import Code
@@ -65,6 +65,11 @@ def other_kind(wanted: Wanted, passages: Sequence[Passage], likeness: Likeness) 
             if _is_its_row(word, rest, wanted, entry, is_elsewhere, likeness):
                 is_plain = len(theirs) == 1 and word in wanted.detail.words.split()
                 correction = wanted.detail.words.replace(word, theirs[0]) if is_plain else None
+                correction = (
+                    sole_value(passage, wanted.detail.words)
+                    if term(word) in MATERIALS and len(phrase) < 3 and term(phrase[-1]) in MATERIALS
+                    else None
+                ) or correction
                 return refuted(passage, "kind_differs", wanted.detail.words, stated(passage), correction)
     return None
 
@@ -83,7 +88,7 @@ def _is_its_row(
     implied = next((names for kind, names in _IMPLIED if term(word) in kind), frozenset())
     is_implied = bool(implied & set(map(term, entry.label or entry.heading))) and not is_elsewhere
     # "Material: steel" is the whole product's, and says nothing of the strap's.
-    nouns = tuple(w for w in wanted.attribute if usual_tag(w) in ("NN", "NNS") and term(w) not in implied)
+    nouns = tuple(w for w in wanted.attribute if usual_tag(w) != "VBN" and term(w) not in implied)
     is_of_a_part = any(likeness.best(w, titles) < ALIKE for w in nouns) and term(word) in MATERIALS
     return is_implied and not (is_of_a_part and set(map(term, wanted.attribute)).isdisjoint(term_set("made body")))
 

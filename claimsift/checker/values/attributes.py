@@ -8,7 +8,7 @@ from claimsift.checker.values.entries import Entry, Reading, Words
 from claimsift.checker.values.likeness import Likeness, split_compound
 from claimsift.language.kinds import EXCEPTIONS, contrasts
 from claimsift.language.units import is_money, names_of_dimension
-from claimsift.language.values import CODE, Value, find_values
+from claimsift.language.values import CODE, COUNT, Value, find_values
 from claimsift.language.words import content_words, term, term_set
 from claimsift.records import Detail
 
@@ -45,7 +45,10 @@ class Wanted:
     def of(cls, detail: Detail) -> "Wanted":
         if free := re.fullmatch(r"(.+)[- ]free", detail.words):
             detail = detail.model_copy(update={"words": free[1], "negated": not detail.negated})
-        value = next((value for value in find_values(detail.words) if value.dimension != CODE), None)
+        # Its noun tells "2000 employees" from a year.
+        in_context = find_values(f"{detail.words} {detail.attribute}") if detail.attribute.endswith("s") else ()
+        values = [v for v in in_context if v.dimension == COUNT and v.text == detail.words] or find_values(detail.words)
+        value = next((value for value in values if value.dimension != CODE), None)
         rest = f"{detail.words[: value.start]} {detail.words[value.end :]}" if value else detail.words
         words, attribute = tuple(content_words(rest)), tuple(content_words(detail.attribute))
         if value and is_money(value.dimension) and not telling(attribute) and not detail.part:
@@ -105,7 +108,7 @@ def fit(wanted: Wanted, entry: Entry, reading: Reading | None, likeness: Likenes
         anchored=max((present[word][0] for word in telling(tuple(present))), default=0.0),
         unexplained=0 if is_labelled and not _has_rival_values(entry, reading) else len(strange),
         is_ownerless=bool(owner) and all(present[word][0] < ALIKE for word in owner),
-        lacks_part=any(present.get(word, (1, 1))[0] < (ALIKE if entry.is_row else 0.8) for word in part),
+        lacks_part=any(present.get(word, (1, 1))[0] < (ALIKE if entry.is_row else 1) for word in part),
         is_contrary=is_contrary,
     )
 

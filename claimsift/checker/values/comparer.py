@@ -6,7 +6,7 @@ from claimsift.checker.values.alternatives import other_code, other_kind
 from claimsift.checker.values.attributes import ALIKE, Wanted
 from claimsift.checker.values.entries import entry_of
 from claimsift.checker.values.likeness import Likeness
-from claimsift.checker.values.outcome import Lead, Outcome, conflict, opposite, refuted, stated, supported
+from claimsift.checker.values.outcome import Lead, Outcome, conflict, opposite, refuted, stated, supported, undecided
 from claimsift.checker.values.presence import Match, is_sure, marked_absent, own_words, rows_holding
 from claimsift.checker.values.quantities import compare_quantity
 from claimsift.documents import Passage
@@ -31,7 +31,7 @@ class Comparer:
     def _across_sources(self, wanted: Wanted, passages: Sequence[Passage]) -> Outcome:
         outcome = self._compare(wanted, passages)
         finding = outcome.finding
-        if finding is None:
+        if finding is None or not finding.evidence:
             return outcome
         if finding.verdict == "refuted" and wanted.detail.incidental:
             is_named = finding.reason == "marked_absent" and set(terms(wanted.detail.words)) <= set(
@@ -85,6 +85,8 @@ class Comparer:
         close = [match for match in holding if match.fit.score >= holding[0].fit.score - _MARGIN]
         agreeing = [match for match in close if bool(own & match.entry.denied) == is_denied]
         match = (agreeing or close)[0]
+        if "optional" in match.entry.words[:1] and "standard" in wanted.said:
+            return Outcome(undecided("source_silent", f"The source says only {stated(match.passage)}."))
         if not is_sure(match, wanted, passages, self.likeness):
             return Outcome()
         if agreeing:

@@ -1,5 +1,6 @@
 """What comparing a detail with its passages comes to."""
 
+import re
 from dataclasses import dataclass, field
 
 from claimsift.documents import Passage
@@ -85,3 +86,11 @@ def opposite(
     for evidence in turned.evidence:
         evidence.stance = "supports" if turned.verdict == "supported" else "refutes"
     return turned
+
+
+def sole_value(passage: Passage, said: str) -> str | None:
+    """A row's one short value, in the letter case of the words that it would replace."""
+    text = passage.text
+    if not passage.label or len(text.split()) > 3 or re.search(r"[,;/\n]|^(?:yes|no|none|true|false)\b", text, re.I):
+        return None
+    return text.lower() if said.islower() and text[1:].islower() else text

@@ -1,19 +1,17 @@
 """A claimed quantity, count or date against the values of its dimension in the passages."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from claimsift.checker.values.attributes import ALIKE, Wanted, telling
 from claimsift.checker.values.candidates import Candidate, find_candidates
 from claimsift.checker.values.likeness import Likeness
 from claimsift.checker.values.outcome import Lead, Outcome, refuted, supported
+from claimsift.checker.values.refuting import casts_doubt, is_same_attribute, is_something_else
 from claimsift.checker.values.relation import OPEN_BOUNDS, Relation
 from claimsift.documents import Passage
-from claimsift.language.kinds import EXCEPTIONS, SPECIAL_CASES
-from claimsift.language.lexicon import usual_tag
-from claimsift.language.units import LENGTH, MASS, names_its_attribute
-from claimsift.language.values import COUNT, DATE, Value
-from claimsift.language.words import findable_terms, term
+from claimsift.language.units import names_its_attribute
+from claimsift.language.values import COUNT, Value
 from claimsift.records import Evidence, Finding
 
 _MARGIN = 0.3  # an equal value stands unless a different one fits the attribute better by this much
@@ -22,61 +20,39 @@ _TIE = 0.1
 
 def compare_quantity(wanted: Wanted, claimed: Value, passages: Sequence[Passage], likeness: Likeness) -> Outcome:
     found = list(find_candidates(wanted, claimed, passages, likeness))
-    candidates = [c for c in found if claimed.dimension != COUNT or _counts_the_same(c, wanted, likeness)]
-    candidates.sort(key=lambda candidate: (-candidate.fit.score, not candidate.entry.is_row))
-    usable = [candidate for candidate in candidates if not candidate.fit.is_contrary]
-    equal = [c for c in found if c.relation is Relation.SAME and not c.fit.is_contrary]
+    usable = [c for c in found if claimed.dimension != COUNT or _counts_the_same(c, wanted, likeness)]
+    usable = sorted((c for c in usable if not c.fit.is_contrary), key=lambda c: (-c.fit.score, not c.entry.is_row))
+    equal = [candidate for candidate in found if candidate.relation is Relation.SAME]
     if not usable:
-        hints = [c for c in found if c.relation is Relation.SAME and (c.fit.named >= ALIKE or len(c.entry.words) < 3)]
-        return Outcome(leads=[_lead(candidate) for candidate in hints[:1]])
+        return _leads(
+            candidate for candidate in equal if candidate.fit.named >= ALIKE or len(candidate.entry.words) < 3
+        )
     close = [candidate for candidate in usable if candidate.fit.score >= usable[0].fit.score - _MARGIN]
-    same = next((c for c in close if c.relation is Relation.SAME and _holds_throughout(c, close, claimed)), None)
-    if same and _supports(same, usable, wanted):
-        return Outcome(supported(same.passage, "value_matches", f"The source says {_quoted(same)}."))
-    if same or any(candidate.relation is Relation.UNSURE for candidate in close):
-        is_likely = same and (same.fit.anchored >= ALIKE * 0.7 or not same.fit.unexplained or not telling(wanted.said))
-        return Outcome(leads=[_lead(same)] if same and is_likely else [])
+    if same := next((c for c in close if c.relation is Relation.SAME and _holds_throughout(c, close, claimed)), None):
+        if _supports(same, usable, wanted):
+            return Outcome(supported(same.passage, "value_matches", f"The source says {_quoted(same)}."))
+        is_likely = same.fit.anchored >= 0.7 * ALIKE or not same.fit.unexplained or not telling(wanted.said)
+        return _leads([same] if is_likely else [])
     differing = [candidate for candidate in close if candidate.relation is Relation.DIFFERENT]
-    if not differing:
+    if not differing or any(candidate.relation is Relation.UNSURE for candidate in close):
         return Outcome()
     best = _most_comparable(differing, claimed)
-    if not wanted.conditions and _adds_up(
-        claimed, [candidate for candidate in found if candidate.passage is best.passage]
-    ):
+    if not wanted.conditions and _adds_up(claimed, [c for c in found if c.passage is best.passage]):
         return Outcome(supported(best.passage, "value_matches", f"The source's parts add up to {claimed.text}."))
-    agreeing = [candidate for candidate in equal if _casts_doubt(candidate, best)]
-    if not agreeing and _refutes(best, differing, wanted) and _is_same_scale(best, claimed):
+    if agreeing := [candidate for candidate in equal if casts_doubt(candidate, best)]:
+        return _leads(agreeing)
+    if is_something_else(best, wanted):
+        return Outcome()
+    if is_same_attribute(best, differing, wanted):
         return Outcome(_refutation(best, differing, claimed))
-    is_likely = best.fit.anchored >= ALIKE / 2 and _is_same_scale(best, claimed) and not agreeing
-    is_likely = is_likely and bool(wanted.naming) and not (best.fit.is_ownerless and best.fit.unexplained)
-    is_likely = is_likely and not best.fit.lacks_part and not set(map(term, wanted.said)) & SPECIAL_CASES
-    return Outcome(leads=[_lead(candidate) for candidate in (agreeing[:1] or [best] * is_likely)])
+    is_named = best.fit.named >= ALIKE / 2 or (best.fit.anchored >= ALIKE and not telling(wanted.attribute))
+    return _leads([best] if is_named and not (best.fit.is_ownerless and best.fit.unexplained) else [])
 
 
-def _casts_doubt(equal: Candidate, best: Candidate) -> bool:
-    """Whether an equal value elsewhere may after all be the one that the claim means."""
-    if equal.value.dimension == COUNT:
-        return equal.fit.anchored >= ALIKE and (equal.passage is best.passage or equal.fit.covered >= best.fit.covered)
-    if (
-        equal.value.shape != "single"
-        and equal.value.shape == best.value.shape
-        or (equal.entry.is_row and not best.entry.is_row)
-    ):
-        return True
-    is_close = equal.fit.score >= best.fit.score - 1.5 * _MARGIN and equal.fit.anchored >= ALIKE
-    return is_close and equal.passage is not best.passage
-
-
-def _is_same_scale(best: Candidate, claimed: Value) -> bool:
-    """Values that are orders of magnitude apart measure different things, unless the label leaves no doubt."""
-    low, high = sorted(abs(value.amounts[0]) for value in (best.value, claimed))
-    is_named = best.fit.covered >= 0.9 and not best.fit.unexplained
-    is_named = is_named and bool(telling((*best.entry.label, *best.reading.near)))
-    return high <= 60 * low or not low or is_named or claimed.dimension == DATE
-
-
-def _lead(candidate: Candidate) -> Lead:
-    return Lead(candidate.passage, candidate.value.text, agrees=candidate.relation is Relation.SAME)
+def _leads(candidates: Iterable[Candidate]) -> Outcome:
+    """Leave the first of these to the model."""
+    first = next(iter(candidates), None)
+    return Outcome(leads=[Lead(first.passage, first.value.text, first.relation is Relation.SAME)] if first else [])
 
 
 def _counts_the_same(candidate: Candidate, wanted: Wanted, likeness: Likeness) -> bool:
@@ -135,34 +111,6 @@ def _most_comparable(differing: list[Candidate], claimed: Value) -> Candidate:
     return next((candidate for candidate in own if candidate.value.unit == claimed.unit), own[0])
 
 
-def _refutes(best: Candidate, differing: list[Candidate], wanted: Wanted) -> bool:
-    """Whether the attribute is surely the same: one side's words for it must all be among the other's."""
-    fit, theirs = best.fit, (*best.entry.label, *best.entry.heading, *best.entry.words)
-    special = {*map(term, wanted.attribute)} & EXCEPTIONS | {*map(term, wanted.said)} & SPECIAL_CASES
-    if not wanted.naming or fit.lacks_part or special - findable_terms(" ".join(theirs)):
-        return False
-    if not best.entry.is_row:
-        return fit.covered >= 0.8 and fit.unexplained <= 1
-    if fit.covered >= ALIKE:
-        is_passing = len(best.entry.words) > 8 and best.value.dimension == COUNT and fit.unexplained > 1
-        is_of_a_part = best.value.dimension in (LENGTH, MASS) and any(
-            usual_tag(word) == "NN" for word in _qualifiers(best, wanted)
-        )
-        return (
-            not is_passing
-            and not is_of_a_part
-            and (not fit.unexplained or not fit.is_ownerless or (fit.covered == 1 and fit.unexplained < 2))
-        )
-    if fit.anchored >= ALIKE and not fit.unexplained:
-        return True
-    rows = {id(candidate.passage) for candidate in differing if candidate.fit.named >= 0.9}
-    is_enumerated = len(rows) > 1  # the sheet gives every such value, and none is the claim's
-    if not names_its_attribute(best.value.dimension):
-        return is_enumerated and fit.unexplained < 2
-    is_only_one = len(differing) == 1 and (not fit.named or not fit.unexplained or not telling(wanted.attribute))
-    return is_enumerated or is_only_one
-
-
 def _refutation(best: Candidate, differing: list[Candidate], claimed: Value) -> Finding:
     """If several rows fit equally well, all are quoted, and none is offered as the correction."""
     tied = {id(c.passage): c for c in differing if c.fit.score >= best.fit.score - 2 * _TIE and c.entry.is_row}
@@ -179,9 +127,3 @@ def _quoted(candidate: Candidate) -> str:
     text, label = candidate.value.text, candidate.passage.label
     is_bare = candidate.value.dimension != COUNT and not any(c.isalpha() or c in '%$€£₹°"' for c in text)
     return f"{text} ({label})" if is_bare and label else text
-
-
-def _qualifiers(best: Candidate, wanted: Wanted) -> list[str]:
-    """The words that open a label and that the claim lacks: "seat" in "Seat height"."""
-    said = {*map(term, wanted.said), *wanted.dimension_names}
-    return [word for word in telling(best.entry.label[:-1][:1]) if term(word) not in said and best.fit.unexplained]

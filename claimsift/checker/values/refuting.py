@@ -1,0 +1,74 @@
+"""When a different value has earned a refutation."""
+
+from claimsift.checker.values.attributes import ALIKE, Wanted, telling
+from claimsift.checker.values.candidates import Candidate
+from claimsift.language.kinds import EXCEPTIONS, SPECIAL_CASES
+from claimsift.language.lexicon import usual_tag
+from claimsift.language.units import LENGTH, MASS, names_its_attribute
+from claimsift.language.values import COUNT, DATE
+from claimsift.language.words import findable_terms, term
+
+_CLOSE_FIT = 0.45
+_MOST_APART = 60  # times; values further apart measure different things
+
+
+def casts_doubt(equal: Candidate, best: Candidate) -> bool:
+    """Whether an equal value elsewhere may after all be the one that the claim means."""
+    if equal.fit.is_contrary:
+        return False
+    if equal.value.dimension == COUNT:
+        return equal.fit.anchored >= ALIKE and (equal.passage is best.passage or equal.fit.covered >= best.fit.covered)
+    is_no_accident = equal.value.shape == best.value.shape == "range"
+    if is_no_accident or (equal.entry.is_row and not best.entry.is_row):
+        return True
+    is_close = equal.fit.score >= best.fit.score - _CLOSE_FIT and equal.fit.anchored >= ALIKE
+    return is_close and equal.passage is not best.passage
+
+
+def is_something_else(best: Candidate, wanted: Wanted) -> bool:
+    """Whether the source's figure is plainly for another part, another case or another kind of thing."""
+    entry = best.entry
+    theirs = findable_terms(" ".join((*entry.label, *entry.heading, *entry.words)))
+    special = {*map(term, wanted.attribute)} & EXCEPTIONS | {*map(term, wanted.said)} & SPECIAL_CASES
+    is_repeated = bool({"twice", "time"} & {*map(term, best.reading.near)}) and best.value.dimension != COUNT
+    if is_repeated and not entry.is_row and not {"twice", "times"} & {*wanted.said}:
+        return True  # "10 mg twice a day" is not the day's total
+    if not wanted.naming or best.fit.lacks_part or special - theirs:
+        return True
+    return _measures_a_part(best, wanted) or _is_out_of_scale(best, wanted)
+
+
+def _measures_a_part(best: Candidate, wanted: Wanted) -> bool:
+    """ "Seat height" is not the height."""
+    said = {*map(term, wanted.said), *wanted.dimension_names}
+    qualifiers = [word for word in telling(best.entry.label[:-1][:1]) if term(word) not in said]
+    is_extent = best.value.dimension in (LENGTH, MASS) and bool(best.fit.unexplained)
+    return is_extent and any(usual_tag(word) == "NN" for word in qualifiers)
+
+
+def _is_out_of_scale(best: Candidate, wanted: Wanted) -> bool:
+    if wanted.value is None or best.value.dimension == DATE:
+        return False
+    low, high = sorted(abs(value.amounts[0]) for value in (best.value, wanted.value))
+    words = (*best.entry.label, *(best.reading.near if low >= 100 else ()))
+    is_named = best.fit.covered >= 0.9 and not best.fit.unexplained and telling(words)
+    return 0 < low * _MOST_APART < high and not is_named
+
+
+def is_same_attribute(best: Candidate, differing: list[Candidate], wanted: Wanted) -> bool:
+    """One side's words for the attribute must all be among the other's."""
+    fit = best.fit
+    if not best.entry.is_row:
+        return fit.covered >= 0.8 and fit.unexplained <= 1
+    if fit.covered >= ALIKE:
+        is_in_passing = len(best.entry.words) > 8 and best.value.dimension == COUNT and fit.unexplained > 1
+        is_exact = not fit.unexplained or (fit.covered == 1 and fit.unexplained == 1)
+        return not is_in_passing and (is_exact or not fit.is_ownerless)
+    if fit.anchored >= ALIKE and not fit.unexplained:
+        return True
+    # The sheet gives every such value, and none is the claim's.
+    is_enumerated = len({id(candidate.passage) for candidate in differing if candidate.fit.named >= 0.9}) > 1
+    if not names_its_attribute(best.value.dimension):
+        return is_enumerated and fit.unexplained < 2
+    is_unopposed = not fit.named or not fit.unexplained or not telling(wanted.attribute)
+    return is_enumerated or (len(differing) == 1 and is_unopposed)
