@@ -101,16 +101,16 @@ def _worth(wanted: Wanted, passage: Passage, entry: Entry, usual: float, likenes
     nouns = (*(telling(wanted.attribute) or wanted.words)[-1:], *(() if wanted.attribute else wanted.owner[-1:]))
     is_single = bool(titles) and not re.search(r"(?<![su])(?<!ic)s$", titles[-1])
     gives_kind = bool(entry.label) and term(entry.label[-1]) in _KIND_LABELS
-    is_of_whole = row_fit.named >= 0.3 or all(usual_tag(word) in ("VBN", "VBD") for word in wanted.attribute)
+    is_of_whole = row_fit.named >= 0.2 or all(usual_tag(word) in ("VBN", "VBD") for word in wanted.attribute)
     signs = [
         is_single and not row_fit.unexplained and any(likeness.best(noun, entry.label) >= 0.8 for noun in nouns),
         is_single and gives_kind and row_fit.named >= 0.8,
         len(wanted.said) > 1 and any(likeness.holds(noun, entry.words[:20]) for noun in nouns),  # "LED flash"
         is_single and usual >= 0.04 and (row_fit.anchored >= ALIKE or _is_of_another_kind(wanted, passage, usual)),
-        any(rivals(word) & entry.terms for word in words) and len(entry.words) < 5,
+        is_of_whole and any(rivals(word) & entry.terms for word in words) and len(entry.words) < 5,
         is_single and entry.has_label and len(entry.words) < 3 and is_of_whole and _is_peer(words, entry, likeness),
     ]
-    worth = row_fit.score + 1.2 * alike + 0.8 * bool(usual) + 0.6 * min(sum(signs), 2)
+    worth = row_fit.score + 1.2 * alike + 0.8 * bool(usual) + 0.6 * any(signs)
     return worth, any(signs) and not (row_fit.is_contrary and not contrasts(wanted.words, entry.words))
 
 

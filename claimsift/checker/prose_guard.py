@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from claimsift.checker.values.attributes import ALIKE, VAGUE, Wanted
+from claimsift.checker.values.candidates import find_candidates
 from claimsift.checker.values.entries import entry_of
 from claimsift.checker.values.likeness import Likeness
 from claimsift.checker.values.outcome import undecided
@@ -12,7 +13,7 @@ from claimsift.checker.values.relation import Relation, relate
 from claimsift.documents import Passage
 from claimsift.language.kinds import contrasts, kind_words, periods_differ, rivals
 from claimsift.language.values import COUNT, DATE, Value, find_values
-from claimsift.language.words import content_words, findable_terms, term, terms
+from claimsift.language.words import atoms, content_words, findable_terms, term, terms
 from claimsift.records import Detail, Finding
 
 _ON_TOPIC = 0.6  # the share of a claim's other words that a refuting passage must hold
@@ -47,34 +48,43 @@ def earned(
 ) -> Finding:
     """Withdraw support that the quotes do not bear out, and a refutation from a passage on something else."""
     quoted = [Passage(text=f"{evidence.location}: {evidence.quote}") for evidence in finding.evidence]
-    if finding.verdict == "supported" and (missing := _unconfirmed(details, quoted, likeness)):
-        return _withdrawn(finding, f"The closest passages do not say {missing}.")
+    for detail in details if finding.verdict == "supported" else []:
+        if _unconfirmed(Wanted.of(detail), quoted, likeness):
+            return _withdrawn(finding, f"The closest passages do not say {detail.words}.")
     if finding.verdict == "refuted" and quoted and not _rules_out(statement, subject, details, quoted[0], likeness):
         return _withdrawn(finding, "The closest passages are about something else.")
     return finding
 
 
-def _unconfirmed(details: Sequence[Detail], quoted: list[Passage], likeness: Likeness) -> str | None:
-    """A value, code or kind of the claim that the quotes lack. The model often overlooks these."""
-    for claimed in _values(details):
-        relations = {relate(claimed, value) for value in _comparable(claimed, quoted)}
-        if Relation.SAME not in relations and (Relation.DIFFERENT in relations or claimed.dimension != COUNT):
-            if not (claimed.dimension == DATE and Relation.UNSURE in relations or _is_in_span(claimed, quoted)):
-                return claimed.text
+def _unconfirmed(wanted: Wanted, quoted: list[Passage], likeness: Likeness) -> bool:
+    """Whether the quotes lack a detail's value, code, kind or name. The model often overlooks these."""
+    if wanted.detail.negated:
+        return False
+    if wanted.value:
+        return _lacks_value(wanted, wanted.value, quoted, likeness)
     text = " ".join(passage.text for passage in quoted)
     held, codes = set(map(term, kind_words(text))), [value.code for value in find_values(text) if value.code]
-    for wanted in map(Wanted.of, details):
-        if wanted.value or wanted.detail.negated:
-            continue
-        if any(rivals(word) & held and term(word) not in held for word in kind_words(wanted.detail.words)):
-            return wanted.detail.words
-        if any(not any(map(code.is_same, codes)) and code.version not in text.lower() for code in codes_of(wanted)):
-            return wanted.detail.words
-        words = tuple(content_words(text))
-        is_name = wanted.detail.words[:1].isupper() and own_words(wanted)
-        if is_name and not any(likeness.best(word, words) >= 0.2 for word in own_words(wanted)):
-            return wanted.detail.words
-    return None
+    if any(rivals(word) & held and term(word) not in held for word in kind_words(wanted.detail.words)):
+        return True
+    if any(not any(map(code.is_same, codes)) and code.version not in text.lower() for code in codes_of(wanted)):
+        return True
+    name = own_words(wanted) if wanted.detail.words[:1].isupper() else ()
+    return bool(name) and not any(likeness.best(word, tuple(content_words(text))) >= 0.2 for word in name)
+
+
+def _lacks_value(wanted: Wanted, claimed: Value, quoted: list[Passage], likeness: Likeness) -> bool:
+    candidates = list(find_candidates(wanted, claimed, quoted, likeness))
+    relations = {candidate.relation for candidate in candidates}
+    if claimed.dimension == DATE:
+        return relations <= {Relation.DIFFERENT} and not _is_in_span(claimed, quoted)
+    same = [candidate for candidate in candidates if candidate.relation is Relation.SAME]
+    best = max((candidate.fit.named for candidate in candidates), default=0)
+    if same:  # it must not be another value that stands with the attribute
+        return bool(wanted.specific) and all(c.fit.named < min(best, ALIKE) or not c.fit.anchored for c in same)
+    if claimed.dimension == COUNT:
+        return Relation.DIFFERENT in relations and best >= ALIKE
+    number = atoms(claimed.text)[0]  # "six years old" may be written "at the age of six"
+    return not (number.isalpha() and not claimed.bound and any(number in atoms(passage.text) for passage in quoted))
 
 
 def _is_in_span(claimed: Value, quoted: list[Passage]) -> bool:

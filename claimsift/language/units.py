@@ -123,7 +123,7 @@ def _registry() -> Any:
 # Words for a dimension itself. Any of them may name a value of it, as "weight" may name any mass.
 _DIMENSION_NAMES = {
     MASS: term_set("weight"),
-    LENGTH: term_set("size dimensions measures diagonal"),
+    LENGTH: term_set("size dimensions measures diagonal long"),
     TIME: term_set("life duration runtime lasts"),
     "1 / [time]": term_set("speed clock clocked frequency"),
     "[temperature]": term_set("temperature"),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from claimsift.agent.splitter.claims import claims_of
 from claimsift.agent.splitter.clauses import find_clauses
@@ -236,7 +237,7 @@ class _Answer:
                 )
             )
         else:
-            self._clauses(start, end, self.topic.part(label) if label else None)
+            self._clauses(start, end, replace(self.topic.part(label), is_other=True) if label else None)
 
     def _clauses(self, start: int, end: int, labelled: Referent | None = None) -> None:
         before = len(self.found.claims)

@@ -11,7 +11,7 @@ from claimsift.agent.splitter.details import (
     is_bare_count,
     is_padding,
     is_praise,
-    short_body,
+    measured_body,
     subject_modifiers,
     without,
 )
@@ -160,6 +160,8 @@ class _Writer:
             and not self._referent.is_person
         ):
             return len(nouns) > 2  # "is a phone with…" only leads up to its details
+        if phrase.first_word == "in" and len(nouns) == 1 and any(child.leads_with(Tag.RELATIVE) for child in children):
+            return False  # "in a body that weighs…"
         if any(child.first_word in ("in", "at") and not child.is_plain for child in children) and len(nouns) == 1:
             return self._referent.is_person or not phrase.holds(Tag.DETERMINER)  # "has an office in Oslo" is one claim
         return bool(nouns) or not children
@@ -170,7 +172,7 @@ class _Writer:
         is_category = clause.classifies(phrase) and not (part or self._referent.is_person or is_bare_count(tokens[0]))
         noun = "" if is_category and len(_content(nouns).split()) <= 2 else _content(nouns)  # "is a 6-inch phone"
         if phrase.parent and phrase.first_word == "of":  # "a resolution of…"
-            noun = f"{_content(short_body(phrase.parent) + phrase.parent.tail)} {noun}".strip()
+            noun = f"{_content(measured_body(phrase.parent) + phrase.parent.tail)} {noun}".strip()
         verbs = _content(token for token in phrase.lead if token not in tokens)
         is_predicate = not phrase.parent and not phrase.holds(Tag.DETERMINER) and phrase.only_is
         attribute = noun or verbs or (part if is_predicate else "")

@@ -107,6 +107,13 @@ def short_body(phrase: Phrase) -> list[Token]:
     return without(body, modifiers[:-1]) if ends_in_name else head  # 'the film "Tides"' needs its name
 
 
+def measured_body(phrase: Phrase) -> list[Token]:
+    """The noun phrase before "of" and a value. Its qualifiers say which figure is meant: "a continuous DC load of"."""
+    body = phrase.body + phrase.shared_head
+    modifiers = [m for m in find_modifiers(body) if m.is_praise or any(token.value for token in m.tokens)]
+    return without(body, modifiers) if phrase.last_noun else short_body(phrase)
+
+
 def subject_modifiers(phrase: Phrase) -> list[Modifier]:
     """The details packed into a subject that is a part of something: "its six cores", "an IP68 rating"."""
     body = phrase.body

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from claimsift.agent.splitter import vocabulary as words
 from claimsift.agent.splitter.clauses import Clause
@@ -83,7 +84,8 @@ class Topic:
 
     def _is_other(self, tokens: list[Token], referent: Referent) -> bool:
         """ "Its remote" is not the subject itself, nor is "the remote" once the answer has spoken of "a remote"."""
-        if referent.subject is None or any(token.word in ("its", "'s", "each", "for") for token in tokens):
+        is_possessed = any(token.word == "'s" and after.tag is not Tag.SUBJECT for token, after in pairwise(tokens))
+        if referent.subject is None or is_possessed or any(token.word in ("its", "each", "for") for token in tokens):
             return True
         before = self._text[: max(self._text.find(spell(tokens)), 0)][-1000:]
         return bool(

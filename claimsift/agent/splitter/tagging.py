@@ -174,7 +174,7 @@ def _is_verb(word: str, place: _Place) -> bool:
     if before.word == "to":
         return is_usually or takes_object or (after.tag is Tag.NOUN and usual == "NN")
     if before.tag in (Tag.PRONOUN, Tag.RELATIVE):
-        return before.word not in ("him", "them", "us", "whose")
+        return before.word not in ("him", "them", "us", "whose", "itself", "themselves")
     is_noun_here = after.tag is Tag.AUXILIARY or after.word in ("of", "including", "like", "include", "includes")
     if is_noun_here and not (is_usually and after.word == "of"):
         return False

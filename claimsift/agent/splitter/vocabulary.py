@@ -11,7 +11,7 @@ DETERMINERS = _words(
     "a an the this these those each every any some several many various numerous another all both either"
 )
 POSSESSIVES = _words("its his her their our your my")
-PRONOUNS = _words("it he she they we you i there him them us")
+PRONOUNS = _words("it he she they we you i there him them us itself themselves")
 CONJUNCTIONS = _words("and or but nor plus & yet")
 RELATIVES = _words("that which who whose")
 CONTRASTS = _words("while whereas although though so where")  # the clause after these stands by itself

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 from claimsift.agent.splitter import vocabulary as words
 from claimsift.agent.splitter.clauses import Clause
-from claimsift.agent.splitter.details import is_padding, short_body
+from claimsift.agent.splitter.details import is_padding, measured_body, short_body
 from claimsift.agent.splitter.phrases import Phrase
 from claimsift.agent.splitter.tokens import Tag, Token
+from claimsift.language.values import DATE
 
 _TAKES_AN = re.compile(r"(?i:[aei]|o(?!ne)|u(?!s|ni)|hour|hon)|8|1[18](?!\d)|(?!SIM|LAN|RAM)[FHLMNRSX][A-Z\d]")
 
@@ -65,7 +66,8 @@ class Wording:
         if place in ("on", "in") and all(token.tag is Tag.VALUE for token in parent.body) and not phrase.is_verbal:
             stem = self._predicate(parent, []).removesuffix(f" {place} ")  # "born on 4 May" + "in Oslo"
         else:
-            stem = self._predicate(parent, short_body(parent) + parent.tail)
+            kept = measured_body(parent) if phrase.first_word == "of" else short_body(parent)
+            stem = self._predicate(parent, kept + parent.tail)
         return f"{stem} {_lowered(lead)} {noun_phrase}"
 
     def _skips_to_subject(self, phrase: Phrase, parent: Phrase) -> bool:
@@ -102,7 +104,12 @@ def _lowered(lead: list[Token]) -> str:
 
 def _noun_phrase(body: list[Token], is_had: bool) -> str:
     """ "With its steel case" turns into "has a steel case", and a word that opened the sentence loses its capital."""
-    if not body or body[0].tag in (Tag.NAME, Tag.SUBJECT, Tag.VALUE):
+    if (
+        not body
+        or body[0].tag in (Tag.NAME, Tag.SUBJECT)
+        or (body[0].value and not body[0].text.split()[0].istitle())
+        or (body[0].value and body[0].value.dimension == DATE)
+    ):
         return spell(body)
     is_owned = is_had and body[0].word in ("its", "their", "this")
     first = ("" if body[-1].word.endswith("s") else "a") if is_owned else body[0].text[0].lower() + body[0].text[1:]

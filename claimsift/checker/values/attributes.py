@@ -1,5 +1,6 @@
 """Whether a claim and a passage speak of the same attribute."""
 
+import math
 import re
 from dataclasses import dataclass
 from functools import cached_property
@@ -67,6 +68,11 @@ class Wanted:
         return names_of_dimension(self.value.dimension) if self.value else frozenset()
 
     @cached_property
+    def specific(self) -> Words:
+        """The words of its attribute that say more than its unit does."""
+        return tuple(word for word in telling(self.attribute) if term(word) not in self.dimension_names)
+
+    @cached_property
     def said(self) -> Words:
         return (*self.words, *self.attribute, *self.owner)
 
@@ -90,7 +96,7 @@ def fit(wanted: Wanted, entry: Entry, reading: Reading | None, likeness: Likenes
     own = (*entry.label, *(reading.near if reading else ()))
     title = (*own, *(() if entry.has_label else (*entry.heading, *entry.lead)))
     # A word for the dimension itself is no surprise, unless the claim plainly names something else.
-    is_plain = max(sureness) >= ALIKE or not telling(wanted.attribute) or not telling(wanted.owner)
+    is_plain = max(sureness) >= ALIKE or not wanted.specific or not telling(wanted.owner)
     expected = wanted.dimension_names if is_plain else frozenset()
     strange = [w for w in telling(title) if likeness.best(w, wanted.said) < ALIKE and term(w) not in expected]
     # A label that the claim matches in full settles the attribute, whatever else stands beside the value.
@@ -138,5 +144,10 @@ def _has_rival_values(entry: Entry, reading: Reading | None) -> bool:
     """Whether a row's words matter after all, since it has other values of this dimension or none but an aside."""
     if reading is None:
         return False
-    peers = sum(other.value.dimension == reading.value.dimension for other in entry.readings)
-    return peers > 1 or reading.value.start > 20
+    peers = [other.value for other in entry.readings if other.value.dimension == reading.value.dimension]
+    is_restated = all(
+        math.isclose(a, b, rel_tol=0.05)
+        for peer in peers
+        for a, b in zip(peer.amounts, reading.value.amounts, strict=False)
+    )
+    return not is_restated or peers[0].start > 20 if peers else False

@@ -48,7 +48,9 @@ class Likeness:
             return True
         if not word.isalpha() or len(word) < 3:
             return False
-        clipped = [o for o in others if o.isalpha() and len(o) > 2 and (is_clipped(word, o) or o[1:].endswith(word))]
+        if any(other.endswith(word) and len(other) - len(word) < 3 and not is_common(other) for other in others):
+            return True  # an acronym of one kind: "SDRAM"
+        clipped = [o for o in others if o.isalpha() and len(o) > 2 and is_clipped(word, o)]
         return bool(clipped) and self._cosine(word, clipped) >= _CLIPPED
 
 

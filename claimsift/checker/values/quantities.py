@@ -34,19 +34,22 @@ def compare_quantity(wanted: Wanted, claimed: Value, passages: Sequence[Passage]
         is_likely = same.fit.anchored >= 0.7 * ALIKE or not same.fit.unexplained or not telling(wanted.said)
         return _leads([same] if is_likely else [])
     differing = [candidate for candidate in close if candidate.relation is Relation.DIFFERENT]
-    if not differing or any(candidate.relation is Relation.UNSURE for candidate in close):
+    if not differing or any(
+        c.relation is Relation.UNSURE and c.fit.score >= differing[0].fit.score - _TIE for c in close
+    ):
         return Outcome()
     best = _most_comparable(differing, claimed)
     if not wanted.conditions and _adds_up(claimed, [c for c in found if c.passage is best.passage]):
         return Outcome(supported(best.passage, "value_matches", f"The source's parts add up to {claimed.text}."))
     if agreeing := [candidate for candidate in equal if casts_doubt(candidate, best)]:
-        return _leads(agreeing)
+        return _leads(candidate for candidate in agreeing if candidate.fit.covered >= best.fit.covered)
     if is_something_else(best, wanted):
         return Outcome()
     if is_same_attribute(best, differing, wanted):
         return Outcome(_refutation(best, differing, claimed))
-    is_named = best.fit.named >= ALIKE / 2 or (best.fit.anchored >= ALIKE and not telling(wanted.attribute))
-    return _leads([best] if is_named and not (best.fit.is_ownerless and best.fit.unexplained) else [])
+    is_named = best.fit.named >= ALIKE / 2 or (best.fit.anchored >= ALIKE and not wanted.specific)
+    is_elsewhere = best.entry.is_row and best.fit.is_ownerless and best.fit.unexplained
+    return _leads([best] if is_named and not is_elsewhere else [])
 
 
 def _leads(candidates: Iterable[Candidate]) -> Outcome:
@@ -81,7 +84,8 @@ def _holds_throughout(same: Candidate, close: list[Candidate], claimed: Value) -
 def _supports(same: Candidate, usable: list[Candidate], wanted: Wanted) -> bool:
     fit = same.fit
     if not same.entry.is_row:
-        return fit.covered >= 0.9 and not same.entry.denied and not fit.lacks_part
+        is_slight = same.value.dimension == COUNT and same.value.amounts[0] < 3  # "a single day", "one way"
+        return fit.covered >= 0.9 and not (same.entry.denied or fit.lacks_part or is_slight)
     is_alone = all(other.relation is Relation.SAME or other.passage is same.passage for other in usable)
     if (
         fit.is_ownerless

@@ -1,7 +1,10 @@
 """When a different value has earned a refutation."""
 
+import re
+
 from claimsift.checker.values.attributes import ALIKE, Wanted, telling
 from claimsift.checker.values.candidates import Candidate
+from claimsift.checker.values.relation import Relation, relate
 from claimsift.language.kinds import EXCEPTIONS, SPECIAL_CASES
 from claimsift.language.lexicon import usual_tag
 from claimsift.language.units import LENGTH, MASS, names_its_attribute
@@ -30,10 +33,10 @@ def is_something_else(best: Candidate, wanted: Wanted) -> bool:
     entry = best.entry
     theirs = findable_terms(" ".join((*entry.label, *entry.heading, *entry.words)))
     special = {*map(term, wanted.attribute)} & EXCEPTIONS | {*map(term, wanted.said)} & SPECIAL_CASES
-    is_repeated = bool({"twice", "time"} & {*map(term, best.reading.near)}) and best.value.dimension != COUNT
+    is_repeated = bool(re.search(r"\b(?:twice|times)\b", best.passage.text)) and best.value.dimension != COUNT
     if is_repeated and not entry.is_row and not {"twice", "times"} & {*wanted.said}:
         return True  # "10 mg twice a day" is not the day's total
-    if not wanted.naming or best.fit.lacks_part or special - theirs:
+    if not wanted.naming or (best.fit.lacks_part and entry.is_row) or special - theirs:
         return True
     return _measures_a_part(best, wanted) or _is_out_of_scale(best, wanted)
 
@@ -58,17 +61,21 @@ def _is_out_of_scale(best: Candidate, wanted: Wanted) -> bool:
 def is_same_attribute(best: Candidate, differing: list[Candidate], wanted: Wanted) -> bool:
     """One side's words for the attribute must all be among the other's."""
     fit = best.fit
+    if fit.lacks_part:
+        return False
     if not best.entry.is_row:
         return fit.covered >= 0.8 and fit.unexplained <= 1
+    is_count = best.value.dimension == COUNT and best.value.shape != "size"
     if fit.covered >= ALIKE:
-        is_in_passing = len(best.entry.words) > 8 and best.value.dimension == COUNT and fit.unexplained > 1
-        is_exact = not fit.unexplained or (fit.covered == 1 and fit.unexplained == 1)
-        return not is_in_passing and (is_exact or not fit.is_ownerless)
-    if fit.anchored >= ALIKE and not fit.unexplained:
+        is_in_passing = is_count and len(best.entry.words) > 8 and fit.unexplained > 1
+        return not is_in_passing and (fit.covered == 1 or not fit.unexplained or not fit.is_ownerless)
+    is_only_one = all(relate(best.value, other.value) is not Relation.DIFFERENT for other in differing) and not is_count
+    if fit.anchored >= ALIKE and (
+        not fit.unexplained or (is_only_one and (not wanted.specific or best.value.shape == "size"))
+    ):
         return True
     # The sheet gives every such value, and none is the claim's.
     is_enumerated = len({id(candidate.passage) for candidate in differing if candidate.fit.named >= 0.9}) > 1
     if not names_its_attribute(best.value.dimension):
         return is_enumerated and fit.unexplained < 2
-    is_unopposed = not fit.named or not fit.unexplained or not telling(wanted.attribute)
-    return is_enumerated or (len(differing) == 1 and is_unopposed)
+    return is_enumerated or (is_only_one and (fit.named < ALIKE or not fit.unexplained))
