@@ -1,1 +1,6 @@
 """Running neural models: ONNX Runtime on a CPU, PyTorch on a GPU."""
+
+import os
+
+# ONNX Runtime sends usage events to its maker, unless this is set before it is first imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
