@@ -39,17 +39,23 @@ class Score(BaseModel):
 
 @runtime_checkable
 class Decomposer(Protocol):
+    """Turns answers into claims."""
+
     def decompose(self, rows: Sequence[Row]) -> list[Decomposition]:
         """Split each row's answer into claims."""
 
 
 @runtime_checkable
 class Retriever(Protocol):
+    """Finds the passages for queries."""
+
     def retrieve(self, queries: Sequence[Query]) -> list[list[Passage]]:
         """Return each query's passages, best first. Raise if the search fails."""
 
 
 @runtime_checkable
 class Checker(Protocol):
+    """Judges how a passage bears on a claim."""
+
     def check(self, pairs: Sequence[tuple[str, str]]) -> list[Score]:
         """Score each (passage, claim) pair."""

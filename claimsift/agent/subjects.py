@@ -4,64 +4,49 @@ from collections.abc import Sequence
 
 from claimsift.documents import Passage
 from claimsift.indexing.naming import Names
-from claimsift.indexing.subjects import opening_name
-from claimsift.language.names import are_siblings, name_key, name_spans, name_words
+from claimsift.language.names import are_siblings, name_key, name_spans, name_words, opening_name
 from claimsift.records import Claim, Row
 
 
 def settle_subjects(row: Row, claims: Sequence[Claim], names: Names) -> None:
     """Replace each claim's subject with the name under which the sources know it, if they do."""
-    sku = names.resolve(str(row.metadata["sku"])) if row.metadata.get("sku") else ()
     main = row.subject or next((claim.subject for claim in claims if claim.subject), None)
-    nearby = f"{row.subject or ''} {row.question or ''} {row.answer[:400]}"
-    main_known = (names.resolve(main, _sentence_with(main, nearby)) if main else ()) or sku
-    if not main_known and row.subject and not names.is_sibling(row.subject):  # the answer may spell it better
-        main_known = next(
-            (
-                known
-                for start, end in names.find(row.answer)[:1]
-                if (known := names.resolve(row.answer[start:end]))
-                and set(name_words(row.answer[start:end])) <= set(name_words(row.subject))
-            ),
-            (),
-        )
-    if not main and not main_known and len(names.subjects) == 1:
-        main_known = tuple(names.subjects)
+    main_known = _main_subject(row, main, names)
     for claim in claims:
         own = claim.subject
-        if own in (None, main):
-            known = main_known
-        else:
-            known = names.resolve(own, _sentence_with(own, row.answer))
-            is_part = (
-                main_known
-                and not names.is_sibling(own)
-                and all(names.mentions(main_known[0], w) for w in name_words(own))
-            )
-            known = known or (main_known if is_part else ())
-        claim.subject = known[0] if known else own
+        if own is None or own == main:
+            claim.subject = main_known or own
+        elif known := names.resolve(own, _around(own, row.answer)):
+            claim.subject = known[0]
+        elif main_known and not names.is_sibling(own) and all(names.mentions(main_known, w) for w in name_words(own)):
+            claim.subject = main_known  # a part or a work of the subject's, with a name of its own
 
 
-def _sentence_with(name: str, text: str) -> str:
+def _main_subject(row: Row, name: str | None, names: Names) -> str | None:
+    text = f"{row.subject or ''} {row.question or ''} {row.answer}"
+    known = names.resolve(name, _around(name, text)) if name else ()
+    known = known or (names.resolve(str(row.metadata["sku"])) if row.metadata.get("sku") else ())
+    if not known and row.subject:  # a catalogue's title may wrap the name in other words
+        known = next((names.resolve(row.subject[start:end]) for start, end in names.find(row.subject)), ())
+    if not known and not name and len(names.subjects) == 1:
+        known = tuple(names.subjects)
+    return known[0] if known else None
+
+
+def _around(name: str, text: str) -> str:
     position = max(text.find(name), 0)
     return text[max(0, position - 30) : position + len(name) + 30]
 
 
 def about_subject(passages: Sequence[Passage], subject: str | None) -> list[Passage]:
     """Drop the passages that speak of a sibling, and not of the subject itself."""
-    return [p for p in passages if subject is None or not _is_about_another(p, subject)]
+    return [passage for passage in passages if subject is None or not _is_about_another(passage, subject)]
 
 
 def _is_about_another(passage: Passage, subject: str) -> bool:
-    if (
-        passage.subject is None
-        and are_siblings(passage.title, subject)
-        and name_key(subject) not in name_key(passage.text)
-    ):
+    text = passage.text
+    if passage.subject is None and are_siblings(passage.title, subject) and name_key(subject) not in name_key(text):
         return True
-    if passage.tabular or passage.label:
+    if passage.tabular or passage.label or not are_siblings(opening_name(text), subject):
         return False
-    opening = opening_name(passage.text)
-    if not opening or not are_siblings(opening, subject):
-        return False
-    return not any(name_key(subject).endswith(name_key(passage.text[a:b])) for a, b in name_spans(passage.text))
+    return not any(name_key(subject).endswith(name_key(text[start:end])) for start, end in name_spans(text))

@@ -1,4 +1,4 @@
-"""All the passages about one subject, searched in memory: exactly, and at a cost that the index's size does not touch."""
+"""All the passages about one subject, searched in memory: exactly, however large the index is."""
 
 import math
 from collections import defaultdict

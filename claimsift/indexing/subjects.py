@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from claimsift.documents import Block, Document
 from claimsift.language.lexicon import is_common
-from claimsift.language.names import VARIANT_WORDS, looks_proper, name_key, name_spans, name_words
+from claimsift.language.names import VARIANT_WORDS, looks_proper, name_key, name_spans, name_words, opening_name
 from claimsift.language.sentences import split_sentences
 from claimsift.language.values import CODE, COUNT, DATE, find_values
 from claimsift.language.words import FUNCTION_WORDS
@@ -141,14 +141,6 @@ def _opening_name(document: Document) -> list[str]:
         return []
     first = set(name_words(openers[0]))
     return [openers[0]] if all(set(name_words(name)) <= first for name in openers if name) else []
-
-
-def opening_name(sentence: str) -> str:
-    """The name with which a sentence begins, or ""."""
-    start, end = next(name_spans(sentence[:200]), (0, 0))
-    name = sentence[start:end]
-    is_first = sentence[:start].strip().lower() in ("", "the")
-    return name if is_first and (" " in name or looks_proper(name)) else ""
 
 
 def _file_names_subject(name: str, document: Document) -> bool:

@@ -44,14 +44,14 @@ class Code:
         return is_version and (self.prefix == other.prefix or not self.prefix or not other.prefix)
 
 
-def read_code(text: str, start: int, number_end: int | None, earliest: int) -> tuple[int, int, Code] | None:
-    """The code at `start`, with its start and end.
+def read_code(text: str, start: int, number_end: int | None, earliest: int) -> tuple[int, Code] | None:
+    """The code at `start`, and where it ends.
 
     `number_end` is where a plain number there would end, and `earliest` where its name may begin.
     """
     names = _names_before(text[max(earliest, start - 70) : start])
     if (roman := re.match(r"I{1,3}\b|IV\b", text[start : start + 4])) and names[-1:] and names[-1] in DESIGNATORS:
-        return start, start + roman.end(), Code(names, "", _ROMAN[roman[0]])
+        return start + roman.end(), Code(names, "", _ROMAN[roman[0]])
     if not (match := _CODE.match(text, start)):
         return None
     version, letters = match["version"].lower(), atoms(match["prefix"].replace("ƒ", "f"))
@@ -66,7 +66,7 @@ def read_code(text: str, start: int, number_end: int | None, earliest: int) -> t
     names += tuple(map(term, letters))
     if prefix in ("v", "ver") or len(prefix) > 3:
         names, prefix = names + (() if prefix in ("v", "ver") else (term(prefix),)), ""
-    return start, match.end(), Code(names, prefix, version)
+    return match.end(), Code(names, prefix, version)
 
 
 def _names_before(window: str) -> tuple[str, ...]:

@@ -36,7 +36,8 @@ _KINDS = (
 _OPPOSITES = [
     term_set(words)
     for words in (
-        "front rear|main secondary|input output|inlet outlet|wired wireless|min max nominal typical|net gross|internal external|"
+        "front rear|main secondary|input output|inlet outlet|wired wireless|"
+        "min max nominal typical|net gross|internal external|"
         "indoor outdoor|adult child|left right|upper lower|height width depth|upload download|read write|idle active|"
         "day week month year"
     ).split("|")

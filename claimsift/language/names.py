@@ -106,3 +106,11 @@ def are_siblings(first: str, second: str) -> bool:
     tails = [words[words.index(shared[0]) + 1 :] for words in (ours, theirs)]
     differing = set(tails[0]) ^ set(tails[1])
     return any(word in VARIANT_WORDS or any(c.isdigit() for c in word) and marks_variant(word) for word in differing)
+
+
+def opening_name(sentence: str) -> str:
+    """The name with which a sentence begins, or ""."""
+    start, end = next(name_spans(sentence[:200]), (0, 0))
+    name = sentence[start:end]
+    is_first = sentence[:start].strip().lower() in ("", "the")
+    return name if is_first and (" " in name or looks_proper(name)) else ""

@@ -20,7 +20,8 @@ _GLYPHS = {"½": 0.5, "¼": 0.25, "¾": 0.75}
 
 _SMALL_WORD = "|".join(sorted(_SMALL, key=len, reverse=True))
 _MAGNITUDE_WORD = "|".join(_MAGNITUDES)
-_DIGITS = r"\d{1,3}(?:[,\u202f\u2009]\d{3}){1,5}(?!\d)(?:\.\d{1,9})?|\d{1,15}(?:\.\d{1,9}|,\d{1,2}(?=[ ]?[a-zA-Z°%€]))?|\.\d{1,9}"
+_DIGITS = r"\d{1,3}(?:[,\u202f\u2009]\d{3}){1,5}(?!\d)(?:\.\d{1,9})?"
+_DIGITS += r"|\d{1,15}(?:\.\d{1,9}|,\d{1,2}(?=[ ]?[a-zA-Z°%€]))?|\.\d{1,9}"
 NUMBER = re.compile(
     rf"""(?P<sign>[-−–+](?=\d))?
     (?:(?P<above>[1357])/(?P<below>2|4|8|16)(?![\d./])(?=["”″]|[ -]inch|\ in\b)

@@ -49,8 +49,8 @@ percent 1: %, percent, per cent | pixels 1: pixel, px | megapixels 1: mp, megapi
 density 1: ppi, pixels per inch | dots 1: dpi, dots per inch | frames 1: fps, frames per second | lines 1: p
 pages 1: ppm, pages per minute | turns 1: rpm, revolutions per minute | decibels 1: db, dba, db(a), decibel
 power_level 1: dbm | angle 1: °, ˚, degree | factor 1: x, ×, times, fold | bits 1: bit | doses 1: iu
-USD 1: $, us$, usd, dollar, us dollar | EUR 1: €, eur, euro | GBP 1: £, gbp | INR 1: ₹, inr, rupee, rs | JPY 1: ¥, jpy, yen
-CNY 1: cny, yuan, rmb | CHF 1: chf | CAD 1: cad, c$ | AUD 1: aud, a$ | USD 0.01: cent
+USD 1: $, us$, usd, dollar, us dollar | EUR 1: €, eur, euro | GBP 1: £, gbp | INR 1: ₹, inr, rupee, rs
+JPY 1: ¥, jpy, yen | CNY 1: cny, yuan, rmb | CHF 1: chf | CAD 1: cad, c$ | AUD 1: aud, a$ | USD 0.01: cent
 """)
 _SI_SYMBOL = re.compile(r"[nµμmckMG]?(?:m|g|s|A|V|W|VA|Hz|Pa|N|J|Ω)|Nm|[µμ][lLF]|[np]F|mol|mmol")
 _SI_NAME = re.compile(

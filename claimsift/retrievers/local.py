@@ -12,7 +12,7 @@ CANDIDATES = 60  # for each query. Code compares values with all of them, and th
 
 
 class IndexRetriever:
-    """A query with a known subject is answered from that subject's passages, any other from documents that name none."""
+    """Answers a query from its subject's passages or, if that is unknown, from the documents that name none."""
 
     name = "index"
 

@@ -71,7 +71,8 @@ def find_modifiers(body: list[Token]) -> list[Modifier]:
 
 
 _WHICH = frozenset(
-    "main primary secondary internal external rear front rear-facing front-facing maximum minimum typical native original new".split()
+    "main primary secondary internal external rear front rear-facing front-facing "
+    "maximum minimum typical native original new".split()
 )
 
 

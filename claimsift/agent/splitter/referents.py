@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise
+from itertools import dropwhile, pairwise, takewhile
 
 from claimsift.agent.splitter import vocabulary as words
 from claimsift.agent.splitter.clauses import Clause
@@ -53,34 +53,35 @@ class Topic:
 
     def referents(self, clause: Clause) -> list[Referent]:
         """What a clause is about. Several, for "Both weigh 200 g"."""
-        tokens = [token for phrase in clause.subject for token in phrase.tokens]
-        dropped = [t for phrase in clause.subject for m in subject_modifiers(phrase) for t in m.tokens]
-        tokens = [t for t in tokens if t not in dropped and t.word not in words.FILLER_ADVERBS]
-        while tokens and tokens[0].tag in (Tag.COMMA, Tag.AND, Tag.BREAK):
-            del tokens[0]
-        named = [t for t in tokens or [] if t.tag is Tag.SUBJECT]
-        for token in named or [t for phrase in clause.fronted for t in phrase.body if t.tag is Tag.SUBJECT][:1]:
-            self.switch(token.text)
-        names = [_as_name(phrase.body) for phrase in clause.subject if phrase.body and not phrase.lead]
-        is_pair = (
-            len(clause.subject) == 2
-            and clause.subject[1].joined_by(Tag.AND)
-            and (len(named) == 2 or len(names) == 2 and all(names))
-        )
-        party = [_as_name(p.body) for p in clause.fronted[:1] if p.body and p.first_word in ("at", "under")]
-        for name in filter(None, names if is_pair and not named else party if self.subject is None else []):
-            self.switch(name)
-        self._demote_other_names(clause)
+        details = [
+            token for phrase in clause.subject for modifier in subject_modifiers(phrase) for token in modifier.tokens
+        ]
+        tokens = [t for phrase in clause.subject for t in phrase.tokens if t not in details]
+        tokens = [token for token in tokens if token.word not in words.FILLER_ADVERBS]
+        tokens = list(dropwhile(lambda token: token.tag in (Tag.COMMA, Tag.AND, Tag.BREAK), tokens))
+        is_pair = self._follow_names(clause) == 2 and clause.subject[-1].joined_by(Tag.AND)
         first = tokens[0].word if tokens else "it"
-
-        if (is_pair or first == "both" or first == "they" and not self.is_person) and self._previous:
+        if self._previous and (is_pair or first == "both" or (first == "they" and not self.is_person)):
             return [self._previous, self.whole()]
-        referent = self._referent(tokens, first, bool(named), bool(dropped))
+        referent = self._referent(tokens, first, has_details=bool(details))
         if referent.part and not self.is_person:
             referent = replace(referent, is_other=self._is_other(tokens, referent))
-        if not referent.part and clause.predicate and clause.predicate[0].first_word in words.BE:
+        elif clause.predicate and clause.predicate[0].first_word in words.BE:
             self._category = self._category or clause.predicate[0].last_noun
         return [referent]
+
+    def _follow_names(self, clause: Clause) -> int:
+        """Switch to the subjects that a clause names before its verb, and count those in its own subject."""
+        named = [t.text for phrase in clause.subject for t in phrase.body if t.tag is Tag.SUBJECT]
+        unknown = [_as_name(phrase.body) for phrase in clause.subject if phrase.body and not phrase.lead]
+        named = named or (unknown if len(unknown) == 2 and all(unknown) else [])
+        fronted = [t.text for phrase in clause.fronted for t in phrase.body if t.tag is Tag.SUBJECT]
+        if self.subject is None:  # "At Corvane, staff…"
+            fronted += [_as_name(p.body) for p in clause.fronted[:1] if p.body and p.first_word in ("at", "under")]
+        for name in filter(None, named or fronted[:1]):
+            self.switch(name)
+        self._demote_other_names(clause)
+        return len(named)
 
     def _is_other(self, tokens: list[Token], referent: Referent) -> bool:
         """ "Its remote" is not the subject itself, nor is "the remote" once the answer has spoken of "a remote"."""
@@ -100,64 +101,63 @@ class Topic:
             elif not self.is_short_for(token.text):
                 token.tag = Tag.NAME
 
-    def _referent(self, tokens: list[Token], first: str, is_named: bool, dropped_details: bool) -> Referent:
+    def _referent(self, tokens: list[Token], first: str, has_details: bool) -> Referent:
         whole, written = self._current, spell(tokens)
-        part = " ".join(t.text for t in tokens if not is_padding(t) and t.tag is not Tag.SUBJECT)
+        part = " ".join(token.text for token in tokens if not is_padding(token) and token.tag is not Tag.SUBJECT)
         if len(tokens) <= 1 and first in _THIRD_PERSON:
             return whole or Referent(written or "It")
-        if is_named and whole:
-            if self._stands_for_whole([Token("the", 0, 0, Tag.DETERMINER), tokens[-1]]):
-                return whole
-            return replace(whole, wording=written, part=part) if part else whole
+        if whole and any(token.tag is Tag.SUBJECT for token in tokens):
+            return replace(whole, wording=written, part=part) if part and not self._is_category(tokens[-1]) else whole
         if first in words.PRONOUNS | {"our", "my", "your"}:
-            return replace(whole, wording=written, part=part) if whole else Referent(written, part=part)
-        if len(tokens) == 2 and tokens[1].tag is Tag.NAME:  # "The XS", after the full name
-            if any(r and _is_short_for(tokens[1].text, r.subject) for r in (whole, self._previous)):
-                self.switch(tokens[1].text)
-                return self.whole()
-        if (name := _as_name(tokens)) and not (whole and whole.subject and name.isupper() and name.isalpha()):
-            if whole and whole.subject and (self._is_fixed or self.is_person) and not are_siblings(name, whole.subject):
-                return replace(
-                    whole, wording=written, part="" if set(name_words(name)) & set(name_words(whole.subject)) else part
-                )
-            if whole and whole.subject and not self.is_short_for(name) and not are_siblings(name, whole.subject):
-                return Referent(written, name, whole=written)  # another party, or a part with a name of its own
-            self.switch(name)
-            return replace(self.whole(), wording=written) if not self.is_person else self.whole()
+            return replace(whole or Referent(""), wording=written, part=part)
+        if named := self._named_referent(tokens, part):
+            return named
         if whole is None or (whole.subject is None and first == "the"):
             self._current = whole or Referent(written, whole=written)
             return Referent(written, part=part, whole=written)
-        rest = spell(tokens[1:] if tokens[0].tag is Tag.DETERMINER else tokens)
-        rest = (
-            rest[:1].lower() + rest[1:]
-            if rest.split()
-            and rest.split()[0].istitle()
-            and tokens[0].tag is not Tag.NAME
-            and tokens[0].tag is not Tag.DETERMINER
-            else rest
-        )
-        if first in words.POSSESSIVES:
+        return self._part_referent(whole, tokens, part, has_details)
+
+    def _named_referent(self, tokens: list[Token], part: str) -> Referent | None:
+        """For a subject that is a name which the sources do not know as it stands."""
+        whole, written, name = self.whole(), spell(tokens), _as_name(tokens)
+        is_short = len(tokens) == 2 and tokens[1].tag is Tag.NAME  # "The XS", after the full name
+        if is_short and any(r and _is_short_for(tokens[1].text, r.subject) for r in (whole, self._previous)):
+            self.switch(tokens[1].text)
+            return self.whole()
+        if not name or (whole.subject and name.isupper() and name.isalpha()):
+            return None
+        if whole.subject and not self.is_short_for(name) and not are_siblings(name, whole.subject):
+            if not (self._is_fixed or self.is_person):
+                return Referent(written, name, whole=written)  # another party, or a part with a name of its own
+            is_own_name = set(name_words(name)) & set(name_words(whole.subject))
+            return replace(whole, wording=written, part="" if is_own_name else part)
+        self.switch(name)
+        return self.whole() if self.is_person else replace(self.whole(), wording=written)
+
+    def _part_referent(self, whole: Referent, tokens: list[Token], part: str, has_details: bool) -> Referent:
+        """For a subject such as "its battery", "the device" or "side effects"."""
+        first, written = tokens[0], spell(tokens)
+        rest = spell(tokens[1:]) if first.tag is Tag.DETERMINER else written
+        rest = rest[:1].lower() + rest[1:] if first.tag in (Tag.NOUN, Tag.ADJECTIVE) else rest
+        if first.word in words.POSSESSIVES:
             return replace(self.part(rest), part=part)
-        if self._stands_for_whole(tokens):
+        is_this = first.word == "this" and len(tokens) == 2 and not self.is_person
+        if is_this or (first.tag is Tag.DETERMINER and len(tokens) <= 3 and self._is_category(tokens[-1])):
             return whole
         if whole.subject and name_key(whole.subject) in name_key(written):
             others = [word for word in part.split() if name_key(word) not in name_key(whole.subject)]
             return replace(whole, wording=written, part=" ".join(others))
-        if first in ("a", "an") and dropped_details and whole.subject:  # "A 250 W motor gives…"
+        if whole.subject and has_details and first.word in ("a", "an"):  # "A 250 W motor gives…"
             return replace(self.part(rest), part="")
-        if whole.subject is None or self.is_person or (tokens[0].tag in (Tag.DETERMINER, Tag.NOT) and first != "the"):
+        if whole.subject is None or self.is_person or (first.tag in (Tag.DETERMINER, Tag.NOT) and first.word != "the"):
             return replace(whole, wording=self.fill_pronouns(written), part=part)
-        return replace(
-            whole, wording=f"{whole.wording} {rest}" if len(tokens) == 2 else f"{whole.wording}'s {rest}", part=part
-        )
+        # "The X2 battery" and "The X2 phone" both read well, so it need not be known which of them is a part.
+        return replace(whole, wording=whole.wording + (" " if len(tokens) == 2 else "'s ") + rest, part=part)
 
-    def _stands_for_whole(self, tokens: list[Token]) -> bool:
-        noun = tokens[-1].word.removesuffix("s")
-        is_category = bool(self._category and noun) and self._category.endswith(noun) and len(tokens) <= 3
-        is_general = len(tokens) == 2 and (
-            term(noun) in words.STAND_INS or tokens[0].word == "this" and not self.is_person
-        )
-        return tokens[0].tag is Tag.DETERMINER and (is_category or is_general)
+    def _is_category(self, token: Token) -> bool:
+        """Whether a noun stands for the subject itself: "device", or "phone" after "is a smartphone"."""
+        noun = token.word.removesuffix("s")
+        return bool(noun) and (self._category.endswith(noun) or term(noun) in words.STAND_INS)
 
     def fill_pronouns(self, text: str) -> str:
         """Name the topic at the first pronoun that stands for it."""
@@ -186,26 +186,15 @@ class Topic:
 
 def _as_name(tokens: list[Token]) -> str:
     """The name that a subject consists of: "Zenith Q5" in "The new Zenith Q5 kettle"."""
-    content = [token for token in tokens if token.tag in CONTENT or token.tag is Tag.PREPOSITION]
-    start = next((n for n, token in enumerate(content) if token.tag is not Tag.ADJECTIVE), 0)
-    end = next(
-        (
-            n
-            for n in range(start, len(content))
-            if content[n].tag is not Tag.NAME and not (n > start and content[n].text[0].isdigit())
-        ),
-        len(content),
-    )
-    name = " ".join(token.text for token in content[start:end])
-    if not name or tokens[0].word in words.POSSESSIVES:
+    content = [token for token in tokens if token.tag in (*CONTENT, Tag.PREPOSITION)]
+    content = list(dropwhile(lambda token: token.tag is Tag.ADJECTIVE, content))
+    if not content or content[0].tag is not Tag.NAME or tokens[0].word in words.POSSESSIVES:
         return ""
-    is_model = end - start > 1 or (looks_proper(name) and not name.isupper())
-    return (
-        name
-        if (end == len(content) and (is_model or not name.isupper() or len(tokens) == 1))
-        or (is_model and any(c.isdigit() for c in name))
-        else ""
-    )
+    run = list(takewhile(lambda token: token.tag is Tag.NAME or token.text[0].isdigit(), content))
+    name = " ".join(token.text for token in run)
+    is_model = len(run) > 1 or (looks_proper(name) and not name.isupper())
+    is_all = len(run) == len(content) and (is_model or not name.isupper() or len(tokens) == 1)
+    return name if is_all or (is_model and any(c.isdigit() for c in name)) else ""
 
 
 def _is_short_for(name: str, subject: str | None) -> bool:

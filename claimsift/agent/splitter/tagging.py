@@ -55,7 +55,7 @@ def tag_sentence(text: str, start: int, end: int, mentions: Sequence[tuple[int, 
 
 
 def _find_hidden_verb(tokens: list[Token]) -> None:
-    """In a sentence that seems to have no verb, it is likely a word that is more often not one: "rights last 5 years"."""
+    """Where there seems to be no verb, it is a word that is more often something else: "rights last 5 years"."""
     for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
         is_plural = before.tag is Tag.NOUN and before.word.endswith("s")
         is_possible = token.tag in (Tag.NOUN, Tag.ADJECTIVE) and can_be_verb(token.word)

@@ -57,7 +57,7 @@ def is_other_script(sentence: str) -> bool:
     return sum(c > "\u024f" for c in letters) > len(letters) / 2
 
 
-def restate_question(question: str, answer: str) -> str | None:
+def restate_question(question: str, answer: str) -> str:
     """Join a question and its short answer into a statement: "What is it made of?", "Steel" → "It is made of steel"."""
     answer, question = answer.rstrip(".! "), question.strip()[:300]
     answer = (
@@ -114,3 +114,8 @@ def _split_subject(words: list[str], verb: str, is_polar: bool) -> tuple[list[st
     )
     cut = len(words) - 1 - is_compound if is_polar else len(words)
     return words[:cut], words[cut:]
+
+
+def is_belief(preamble: str, statement: str) -> bool:
+    """ "I think it is too dear" is an opinion. "I think it weighs 2 kg" can still be checked."""
+    return preamble.startswith(("I think", "I believe")) and not any(c.isdigit() for c in statement)

@@ -48,10 +48,11 @@ COMPOUNDS = {
 }
 # Verbs that only say that a subject has something. Most double as nouns, so the lexicon alone cannot find them.
 HAVING = _words(
-    "has have having had feature features featuring offer offers offering include includes including boast boasts "
-    "boasting sport sports sporting pack packs packing house houses housing provide provides providing support supports "
-    "supporting carry carries carrying use uses using deliver delivers delivering combine combines pair pairs add adds "
-    "incorporates contains comes equipped fitted paired coupled complemented backed accompanied powered fueled driven"
+    """has have having had feature features featuring offer offers offering include includes including boast boasts
+    boasting sport sports sporting pack packs packing house houses housing provide provides providing support supports
+    supporting carry carries carrying use uses using deliver delivers delivering combine combines pair pairs add adds
+    incorporates contains comes equipped fitted paired coupled complemented backed accompanied powered fueled
+    driven"""
 )
 OTHER_VERBS = _words(
     "measures costs runs weighs lasts holds works records prints charges ships sleeps seats stands starts plays covers "
@@ -82,7 +83,8 @@ PRAISE_NOUNS = term_set("choice experience treat buy pick companion workhorse pe
 # Nouns that stand for the subject itself, or that add nothing to a detail.
 STAND_INS = term_set("device product model item unit machine company firm version gadget")
 PADDING = term_set(
-    """feature option capability functionality technology connectivity support setup system variety range array selection
-    additional other various different several multiple added extra further ability capacity compatibility compatible
-    available built integrated onboard scheme variant configuration function total notable key basic purpose"""
+    """feature option capability functionality technology connectivity support setup system variety range array
+    selection additional other various different several multiple added extra further ability capacity compatibility
+    compatible available built integrated onboard scheme variant configuration function total notable key basic
+    purpose"""
 )

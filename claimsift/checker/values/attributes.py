@@ -122,7 +122,7 @@ def fit(wanted: Wanted, entry: Entry, reading: Reading | None, likeness: Likenes
 def _presence(
     wanted: Wanted, entry: Entry, reading: Reading | None, likeness: Likeness
 ) -> dict[str, tuple[float, float]]:
-    """For each word of the attribute and its owner: how surely the passage has it, and what that is worth where it stands."""
+    """For each word of the attribute and its owner: how surely the passage has it, and what that is worth."""
     zones = {"label": entry.label, "heading": entry.heading, "outer": entry.outer}
     zones |= {"near": reading.near, "line": reading.line[:40]} if reading else {"line": entry.words[:40]}
     # Any word for a dimension, such as "storage" or "capacity", names the same attribute as any other.

@@ -98,7 +98,6 @@ def _has_other_conditions(wanted: Wanted, passage: Passage, reading: Reading) ->
             codes = [other.code for other in others if other.code and condition.code.is_parallel(other.code)]
             if codes and not any(map(condition.code.is_same, codes)):
                 return True
-        elif others and condition.dimension != COUNT:
-            if all(relate(condition, other) is Relation.DIFFERENT for other in others):
-                return True
+        elif condition.dimension != COUNT and {relate(condition, other) for other in others} == {Relation.DIFFERENT}:
+            return True
     return False

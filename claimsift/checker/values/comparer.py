@@ -50,9 +50,9 @@ class Comparer:
             return self._feature(wanted, passages)
         outcome = compare_quantity(wanted, wanted.value, passages, self.likeness)
         is_present = outcome.finding is not None and outcome.finding.verdict == "supported"
-        if not is_present and (absent := marked_absent(wanted, passages, self.likeness, by_attribute=True)):
-            if outcome.finding is None or absent.fit.covered >= ALIKE:
-                return Outcome(_absence(wanted, absent))
+        absent = None if is_present else marked_absent(wanted, passages, self.likeness, by_attribute=True)
+        if absent and (outcome.finding is None or absent.fit.covered >= ALIKE):
+            return Outcome(_absence(wanted, absent))
         if wanted.detail.negated:  # "no 3.5 mm jack"
             explanation = f"The answer says {_said(wanted)}; the source has it."
             return Outcome(

@@ -19,7 +19,8 @@ _NO = re.compile(
 _YES = re.compile(r"(?:yes|true|supported|included|available|standard|[✓✔✅])(?!\w)", re.IGNORECASE)
 _UNKNOWN = re.compile(r"(?:n/?a|null|unknown|unspecified|tb[acd]|not specified)?\W*", re.IGNORECASE)
 _DENIAL = re.compile(
-    r"(?:n['’]t|\b(?:no|not|without|lacks?|never|excludes?|excluding))\b(?! more| less|\.)([^,;.()\n]*)|\bnon[- ]?(\w+)",
+    r"(?:n['’]t|\b(?:no|not|without|lacks?|never|excludes?|excluding))\b(?! more| less|\.)([^,;.()\n]*)"
+    r"|\bnon[- ]?(\w+)",
     re.I,
 )
 _SEPARATOR = re.compile(r"[,;.•|]\s|[\n•]| [-–—+&] | (?:and|or|but|while) ")

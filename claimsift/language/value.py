@@ -1,0 +1,29 @@
+"""A value as it stands in a text."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from claimsift.language.codes import Code
+from claimsift.language.units import Unit
+
+COUNT, DATE, RATIO, CODE = "count", "date", "ratio", "code"
+PLAIN = Unit(COUNT)
+
+Bound = Literal["", "about", "up to", "at most", "at least", "under", "over"]  # "up to" states a limit, as a value
+Shape = Literal["single", "range", "size"]
+
+
+@dataclass(frozen=True)
+class Value:
+    start: int  # of its bound or hedge, if it has one
+    end: int
+    dimension: str
+    amounts: tuple[float, ...] = ()  # in base units; year, quarter, month and day for a date
+    shape: Shape = "single"
+    steps: tuple[float, ...] = ()  # the precision of each amount
+    round_step: float = 0  # the same for the first, if its trailing zeros are rounding
+    unit: Unit = PLAIN
+    code: Code | None = None
+    bound: Bound = ""
+    figure_start: int = 0  # where it starts without its bound
+    text: str = ""
