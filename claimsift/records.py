@@ -93,7 +93,7 @@ class Detail(BaseModel):
     owner: str = ""  # the wider phrase that they hang on: "main camera"
     part: str = ""  # what it is said of, if that is surely not the subject as a whole: "remote control"
     negated: bool = False
-    incidental: bool = False  # a purpose, such as "for wireless use": a row can confirm it, but not rule it out
+    incidental: bool = False  # a purpose or a comparison: a row can confirm it, but not rule it out
 
 
 class Finding(BaseModel):

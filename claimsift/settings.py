@@ -35,7 +35,7 @@ class Settings(BaseSettings):
     support_threshold: float = Field(0.5, ge=0, le=1, description="Support above this makes a claim supported.")
     refute_threshold: float = Field(0.5, ge=0, le=1, description="Contradiction above this lets the model refute.")
     passages: int = Field(5, ge=1, description="The most passages that the model reads for one claim.")
-    max_steps: int = Field(5, ge=1, le=5, description="The most rounds of searching for one claim.")
+    max_steps: int = Field(5, ge=1, le=5, description="The most local sources, and web searches, for one claim.")
     batch_size: int = Field(16, ge=1, le=100, description="How many answers go through the graph together.")
 
     # LLM judges and steps

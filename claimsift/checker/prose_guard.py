@@ -60,6 +60,8 @@ def _unconfirmed(wanted: Wanted, quoted: list[Passage], likeness: Likeness) -> b
     """Whether the quotes lack a detail's value, code, kind or name. The model often overlooks these."""
     if wanted.detail.negated:
         return False
+    if quoted and contrasts((*wanted.attribute, *wanted.owner), content_words(quoted[0].text)):
+        return True  # "annual plans" for "monthly plans"
     if wanted.value:
         return _lacks_value(wanted, wanted.value, quoted, likeness)
     text = " ".join(passage.text for passage in quoted)

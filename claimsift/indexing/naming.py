@@ -6,12 +6,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise, takewhile
 
 from claimsift.indexing.subjects import Subject
 from claimsift.language.lexicon import is_common
 from claimsift.language.names import (
     VARIANT_WORDS,
     are_siblings,
+    is_part_number,
     looks_proper,
     marks_variant,
     name_key,
@@ -20,7 +22,9 @@ from claimsift.language.names import (
 )
 
 _BRACKETS = re.compile(r"\s*\(([^()]*)\)")
+_BEFORE_NUMBERS = frozenset(("mark", "mk", "gen", "generation"))
 _MOST_CANDIDATES = 300
+_TIE = 0.2
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,13 @@ class _Form:
     subject: Subject
     words: tuple[str, ...]
     cost: float = 0  # for what it leaves out of the name
+
+
+@dataclass(frozen=True)
+class _Match:
+    subject: str
+    cost: float  # how far the name is from the subject's
+    lacking: frozenset[str]  # the words that it needs in order to be the subject's
 
 
 class Names:
@@ -54,19 +65,24 @@ class Names:
 
         `nearby` is the text around it, which may hold the rest of the name: "the diesel version of the Tundra 5".
         """
-        if name in self.subjects:
-            name_of_one = self._best(name)
-            return tuple(dict.fromkeys([name, *(found for found, lacking in name_of_one if not lacking)]))
         around = set(name_words(nearby))
-        complete = [(found, lacking) for found, lacking in self._best(name) if lacking <= around]
-        plain = [found for found, lacking in complete if not lacking]
-        chosen = plain or [found for found, _ in complete]
-        return tuple(chosen) if all(self._are_one(chosen[0], other) for other in chosen[1:]) else ()
+        matches = [match for match in self._best(name) if match.lacking <= around]
+        matches = [match for match in matches if not match.lacking] or matches
+        best = name if name in self.subjects else matches[0].subject if matches else None
+        if best is None:
+            return ()
+        rivals = [match for match in matches if not _are_one(best, match.subject)]
+        if best != name and any(rival.cost <= matches[0].cost + _TIE for rival in rivals):
+            return ()
+        return tuple(dict.fromkeys([best, *(match.subject for match in matches if match not in rivals)]))
 
     def find(self, text: str) -> list[tuple[int, int]]:
         """Where a text names a known subject, or a sibling of one."""
         spans: list[tuple[int, int]] = []
-        for start, end in sorted({*self._spelled_out(text), *name_spans(text)}, key=lambda s: (s[0], -s[1])):
+        for start, end in sorted(
+            {*self._spelled_out(text), *name_spans(text), *name_spans(text, trust_capitals=True)},
+            key=lambda s: (s[0], -s[1]),
+        ):
             name = text[start:end]
             # An acronym alone is no name: "LTE" alone does not mean the "Tundra LTE".
             is_telling = " " in name or bool(re.match(r"[A-Za-z]+-?\d", name)) or (name.istitle() and len(name) > 4)
@@ -115,23 +131,18 @@ class Names:
             shared.update(forms[:_MOST_CANDIDATES])
         return [form for form, _ in shared.most_common()]
 
-    def _best_matches(self, name: str) -> list[tuple[str, frozenset[str]]]:
-        """The closest subjects, each with the words that the name lacks to be theirs."""
+    def _best_matches(self, name: str) -> list[_Match]:
+        """The subjects that a name may mean, the closest first."""
         words = name_words(name)
-        spaced = [word for word in map("".join, zip(words, words[1:], strict=False)) if word in self._by_word]
-        costs: dict[tuple[str, frozenset[str]], float] = {}
+        spaced = [word for word in map("".join, pairwise(words)) if word in self._by_word]
         endings = [form for start in range(len(words)) for form in self._by_key.get("".join(words[start:]), [])]
-        for form in [*endings, *self._candidates(words + spaced)]:
-            if match := self._compare(words, form, name):
-                key = (form.subject.name, match[1])
-                costs[key] = min(costs.get(key, 99), match[0] + form.cost)
-        cheapest = min((cost for (_, lacking), cost in costs.items() if not lacking), default=99)
-        return sorted(key for key, cost in costs.items() if cost <= cheapest + 0.5)
+        matches = (self._compare(words, form, name) for form in [*endings, *self._candidates(words + spaced)])
+        return sorted(set(filter(None, matches)), key=lambda match: (match.cost, match.subject, sorted(match.lacking)))
 
-    def _compare(self, words: list[str], form: _Form, name: str) -> tuple[float, frozenset[str]] | None:
-        """How far a name is from a form, and which telling words it lacks. None if it cannot mean that subject."""
+    def _compare(self, words: list[str], form: _Form, name: str) -> _Match | None:
+        """None if the name cannot mean that subject."""
         if "".join(words) == "".join(form.words):
-            return 0, frozenset()
+            return _Match(form.subject.name, form.cost, frozenset())
         words = _respace(words, form.words)
         shared = [word for word in words if word in form.words]
         if not _identifies(shared, words, form.words):
@@ -141,10 +152,11 @@ class Names:
         if not self._may_precede(before, form, is_owner=bool(re.match(r"\S+['’]s ", name))):
             return None
         own_words = {word for alias in (form.subject.name, *form.subject.aliases) for word in name_words(alias)}
-        if any(marks_variant(word) and word not in own_words for word in after):
+        if any((marks_variant(word) or is_part_number(word)) and word not in own_words for word in after):
             return None
         omitted = len(set(form.words) - set(words))
-        return 0.1 * (1 + len(before) + omitted) + 0.3 * len(after), _lacking(shared, form.words)
+        cost = form.cost + 0.3 + 0.02 * (len(before) + omitted) + 0.3 * len(after)
+        return _Match(form.subject.name, cost, _lacking(shared, form.words))
 
     def _may_precede(self, words: list[str], form: _Form, is_owner: bool) -> bool:
         """A brand may be added or misspelled, but not replaced by another."""
@@ -152,14 +164,6 @@ class Names:
             return len(words[0]) > 4
         is_unbranded = is_owner and len(words) == 1 and not is_common(form.words[0])
         return is_unbranded or all(self.mentions(form.subject.name, word) for word in words)
-
-    def _are_one(self, first: str, second: str) -> bool:
-        ours, theirs = set(name_words(first)), set(name_words(second))
-        return (
-            name_key(first) == name_key(second)
-            or (ours <= theirs or theirs <= ours)
-            and not are_siblings(first, second)
-        )
 
 
 def _forms(subject: Subject) -> Iterable[_Form]:
@@ -196,8 +200,30 @@ def _identifies(shared: list[str], words: list[str], whole: Sequence[str]) -> bo
 
 def _lacking(shared: list[str], whole: Sequence[str]) -> frozenset[str]:
     """The words that tell a subject from its siblings and that a name leaves out. A part number needs none."""
-    if any(len(word) > 4 and not word.isalpha() for word in shared):
+    if any(map(is_part_number, shared)):
         return frozenset()
     first, last = min(map(whole.index, shared)), max(map(whole.index, shared))
-    inner = [word for word in whole[first:last] if word in VARIANT_WORDS or not word.isalpha()]
-    return frozenset([*inner, *filter(marks_variant, whole[last:])]) - set(shared)
+    inner = [word for word in whole[first:last] if word in VARIANT_WORDS - _BEFORE_NUMBERS or not word.isalpha()]
+    # What follows a part number or an everyday word only describes the thing: "… AX5400 Dual-Band Router".
+    trailing = takewhile(lambda word: marks_variant(word) and not is_part_number(word), whole[last + 1 :])
+    return frozenset([*inner, *trailing, *filter(_is_year, whole[last:])]) - set(shared)
+
+
+def _is_year(word: str) -> bool:
+    return bool(re.fullmatch(r"20\d\d", word))
+
+
+def _are_one(first: str, second: str) -> bool:
+    """Whether two subjects differ only by a brand before the name or a category after it."""
+    short, long = sorted((name_words(first), name_words(second)), key=len)
+    if name_key(first) == name_key(second):
+        return True
+    start = next((n for n in range(len(long)) if long[n : n + len(short)] == short), None)
+    is_model = start is not None and not all(word.isalpha() for word in short)
+    after = long[(start or 0) + len(short) :]
+    return (
+        start is not None
+        and (not after or is_model)
+        and all(map(is_common, after))
+        and not any(map(marks_variant, after))
+    )

@@ -9,7 +9,8 @@ import numpy as np
 
 from claimsift.documents import Passage
 from claimsift.indexing.passages import search_text
-from claimsift.language.values import CODE, COUNT, find_values, label_unit
+from claimsift.language.labels import label_unit
+from claimsift.language.values import CODE, COUNT, find_values
 from claimsift.language.words import atoms, findable_terms
 
 

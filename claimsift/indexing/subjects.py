@@ -10,13 +10,13 @@ from claimsift.language.lexicon import is_common
 from claimsift.language.names import VARIANT_WORDS, looks_proper, name_key, name_spans, name_words, opening_name
 from claimsift.language.sentences import split_sentences
 from claimsift.language.values import CODE, COUNT, DATE, find_values
-from claimsift.language.words import FUNCTION_WORDS
+from claimsift.language.words import FUNCTION_WORDS, term_set, terms
 
 _KIND_OF_DOCUMENT = re.compile(
     r"\b(?:(?:full|tech|technical|product|phone|user|owner'?s|quick start)\s+){0,2}"
     r"(?:specifications?|specs?|data ?sheets?|spec sheets?|fact ?sheets?|brochure|brief|overview|manual|guide|leaflet|"
     r"details|information|features|reference|biography|profile|comparison|catalog(?:ue)?|index|readme|annual report)\b"
-    r"|^(?:buy|compare|about|introducing|meet|the)\s",
+    r"|^(?:buy|compare|about|introducing|meet|the)\s(?:the\s)?",
     re.IGNORECASE,
 )
 _POLICY = re.compile(
@@ -24,6 +24,8 @@ _POLICY = re.compile(
 )
 _TITLE_SEPARATOR = re.compile(r"\s+[-–—]\s+(?!\d+-?[a-z])|\s+[·•]\s+|:\s+|\s*\|\s*")
 _MODEL_WORD = re.compile(r"\b(?:[A-Za-z]+-?\d\w*|[A-Z]\w+ \d{1,3}\b)")
+_BRACKETED_CODE = re.compile(r"\(([A-Z]+-?[A-Z]*\d[\w-]{2,})\)")
+_LISTS_OF_MODELS = term_set("plans tiers models variants products editions versions pricing")
 _LONGEST_NAME = 14  # words
 
 
@@ -42,7 +44,12 @@ def document_subject(document: Document, file_name: str) -> Subject | None:
         return None
     names = [name for title in titles if (name := _name_in(title, document))]
     from_file = _clean(re.sub(r"[-_]+", " ", stem))
-    names = names or _opening_name(document) or ([from_file] if _file_names_subject(from_file, document) else [])
+    names = (
+        names
+        or _banner(document)
+        or _opening_name(document)
+        or ([from_file] if _file_names_subject(from_file, document) else [])
+    )
     if not names:
         return None
     name = _best_name(names)
@@ -50,7 +57,9 @@ def document_subject(document: Document, file_name: str) -> Subject | None:
         name = f"{document.brand} {name}"
     in_full = [_clean(_TITLE_SEPARATOR.sub(" ", title)) for title in titles[:1]]  # may add a maker or an edition
     others = [*names, name.split(", ")[0], *in_full, from_file]
-    aliases = [*(other for other in others if _is_alias(other, name)), *document.codes]
+    codes = [code for title in titles for code in _BRACKETED_CODE.findall(title)]
+    nicknames = [f"{name.split()[0]} {nickname}" for nickname in re.findall(r'["“]([^"“”]+)["”]', name)]
+    aliases = [*(other for other in others if _is_alias(other, name)), *document.codes, *codes, *nicknames]
     return Subject(name, tuple(dict.fromkeys(alias for alias in aliases if alias != name)))
 
 
@@ -73,14 +82,19 @@ def _best_name(names: list[str]) -> str:
 def part_subjects(document: Document, whole: Subject | None) -> dict[str, str]:
     """The columns or sections that each describe a model of their own, as {header: name}."""
     labels: dict[str, set[str]] = defaultdict(set)
+    listed = set()  # those under a heading such as "Plans"
     for block in document.blocks:
         for header in (block.column, *block.headings[:2]):
             labels[header].add(block.label)
+        if block.headings and set(terms(block.headings[0])[-1:]) & _LISTS_OF_MODELS:
+            listed.add(block.column or "".join(block.headings[1:2]))
     columns = {block.column for block in document.blocks}
     family = {word for word in name_words(whole.name if whole else document.title) if word not in FUNCTION_WORDS}
-    named = [header for header in labels if _names_model(header, family, is_column=header in columns)]
-    alike = [h for h in named if h in columns or any(labels[h] & labels[other] for other in named if other != h)]
-    return {header: _clean(header) for header in alike} if len(alike) > 1 else {}
+    names = {header: _clean(header) for header in labels if _names_model(header, family, header in columns)}
+    if whole:
+        names = {h: f"{whole.name} {h}" for h in labels if h in listed and h.istitle() and len(h.split()) < 3} | names
+    alike = [h for h in names if h in columns or any(labels[h] & labels[other] for other in names if other != h)]
+    return {header: names[header] for header in alike} if len(alike) > 1 else {}
 
 
 def subject_of_block(block: Block, parts: dict[str, str]) -> str | None:
@@ -94,12 +108,8 @@ def _names_model(header: str, family: set[str], is_column: bool) -> bool:
     is_one_name = (0, len(header)) in name_spans(header) or header.istitle()
     if family & {word for word in words if not word.isdigit()}:
         return is_one_name or (is_column and words[0] in family)
-    return (
-        is_one_name
-        and bool(_MODEL_WORD.search(header))
-        and not any(map(is_common, words[:1]))
-        or (is_one_name and is_column and bool(re.search(r"[A-Z]\d", header)))
-    )
+    has_model = _MODEL_WORD.search(header) and not is_common(words[0]) or (is_column and re.search(r"[A-Z]\d", header))
+    return is_one_name and bool(has_model)
 
 
 def _clean(title: str) -> str:
@@ -131,6 +141,20 @@ def _is_name(text: str, document: Document) -> bool:
         return False
     is_sheet = sum(bool(block.label) for block in document.blocks) > len(document.blocks) / 2
     return text in prose or (is_sheet and (text in document.names or len(words) > 1) and text.istitle())
+
+
+def _banner(document: Document) -> list[str]:
+    """In a sheet without a title, a first line that holds a model's name."""
+    for block in document.blocks[:1]:
+        line = (
+            _clean(" ".join((*block.headings[:1], block.label, block.text)).split("\n")[0])
+            if block.label or not block.headings
+            else _clean(block.headings[0])
+        )
+        is_sheet = sum(other.tabular or bool(other.label) for other in document.blocks) > len(document.blocks) / 2
+        if is_sheet and (line.isupper() or not block.label) and _MODEL_WORD.search(line) and _is_name(line, document):
+            return [line]
+    return []
 
 
 def _opening_name(document: Document) -> list[str]:

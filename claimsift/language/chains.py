@@ -51,7 +51,9 @@ def _link(match: re.Match[str], join: str, currency: Unit | None) -> Link | None
     number = read_number(match, is_money=bool(currency))
     if currency or match["multiple"]:
         return Link(join, match.start(), number.end, number, currency)
-    if found := unit_at(match.string, number.end):
+    if (found := unit_at(match.string, number.end)) and found[0].dimension == "lines" and number.amount < 100:
+        found = Unit("GBP", 0.01), found[1]  # pence
+    if found:
         return Link(join, match.start(), found[1], number, found[0])
     if match["share"] and "half" not in match["share"] and match["share"] != "quarter":  # "two thirds"
         return Link(join, match.start(), number.end, Number(number.amount * 100, 5, 5, number.end), find_unit("%"))

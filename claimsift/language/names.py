@@ -42,8 +42,11 @@ def looks_proper(word: str) -> bool:
     return word[:1].isupper() and not all(map(is_common, word.split("-")))
 
 
-def name_spans(text: str) -> Iterator[tuple[int, int]]:
-    """Yield each run of capitalised words and model numbers: "Lenart's X2 Pro (2024)"."""
+def name_spans(text: str, trust_capitals: bool = False) -> Iterator[tuple[int, int]]:
+    """Yield each run of capitalised words and model numbers: "Lenart's X2 Pro (2024)".
+
+    An everyday word that opens a sentence is taken for a name only with `trust_capitals`.
+    """
     run: list[re.Match[str]] = []
     for token in _TOKEN.finditer(text):
         adjoins = bool(run) and text[run[-1].end() : token.start()] in (" ", "\u00a0", ". ")
@@ -53,7 +56,8 @@ def name_spans(text: str) -> Iterator[tuple[int, int]]:
             run.append(token)
             continue
         yield from _close(run)
-        run = [token] if _starts_name(token[0], text[max(0, token.start() - 4) : token.start()]) else []
+        before = "and" if trust_capitals else text[max(0, token.start() - 4) : token.start()]
+        run = [token] if _starts_name(token[0], before) else []
     yield from _close(run)
 
 
@@ -114,3 +118,7 @@ def opening_name(sentence: str) -> str:
     name = sentence[start:end]
     is_first = sentence[:start].strip().lower() in ("", "the")
     return name if is_first and (" " in name or looks_proper(name)) else ""
+
+
+def is_part_number(word: str) -> bool:
+    return len(word) > 4 and not word.isalpha()

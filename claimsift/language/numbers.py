@@ -51,7 +51,9 @@ def read_number(match: re.Match[str], is_money: bool = False) -> Number:
         digits = re.sub(r"[,\u202f\u2009](?=\d{3})", "", match["digits"]).replace(",", ".")
         factor = _MAGNITUDES.get((match["magnitude"] or "").lower(), 1)
         if short := _SHORT_MAGNITUDE.match(match.string, end):
-            counts_things = short[0] != "m" and re.match(" [a-z]+s\\b", match.string[short.end() : short.end() + 30])
+            counts_things = short[0] != "m" and re.match(
+                " [a-z]+s\\b|-[a-z]{3}", match.string[short.end() : short.end() + 30]
+            )
             if is_money or (counts_things and (short[0] != "K" or float(digits) > 8)):
                 factor, end = _SHORT_MAGNITUDES[short[0].lower()], short.end()
         amount = (float(digits) + _GLYPHS.get(match["glyph"], 0)) * factor

@@ -132,7 +132,9 @@ _DIMENSION_NAMES = {
     "lines": term_set("resolution"),
     "[length] ** 3": term_set("volume capacity holds"),
     "[length] ** 3 / [time]": term_set("flow delivers"),
-    "[mass] * [length] ** 2 / [time] ** 3": term_set("power wattage produces"),
+    "[mass] * [length] ** 2 / [time] ** 3": term_set("power wattage produces draws consumes"),
+    "[current]": term_set("current draw"),
+    "decibels": term_set("noise loud sound"),
     "[mass] * [length] ** 2 / [time] ** 3 / [current]": term_set("voltage supply"),
 }
 
@@ -143,4 +145,15 @@ def names_of_dimension(dimension: str) -> frozenset[str]:
 
 def names_its_attribute(dimension: str) -> bool:
     """Whether a unit measures one thing only, as pixels per inch do, and unlike metres."""
-    return dimension in ("pixels", "megapixels", "density", "dots", "frames", "lines", "pages", "turns", "ratio")
+    return dimension in (
+        "pixels",
+        "megapixels",
+        "density",
+        "dots",
+        "frames",
+        "lines",
+        "pages",
+        "turns",
+        "ratio",
+        "decibels",
+    )

@@ -9,11 +9,11 @@ from claimsift.language.bounds import with_bound
 from claimsift.language.chains import Link, chain_values, quantity, read_chain, unit_at
 from claimsift.language.codes import read_code
 from claimsift.language.dates import find_dates
-from claimsift.language.numbers import Number, magnitude
+from claimsift.language.numbers import Number
 from claimsift.language.units import TIME, Unit, find_unit, is_money
 from claimsift.language.value import CODE, COUNT, DATE, RATIO, Value
 
-__all__ = ["CODE", "COUNT", "DATE", "RATIO", "Value", "find_values", "label_unit"]
+__all__ = ["CODE", "COUNT", "DATE", "RATIO", "Value", "find_values"]
 
 _START = re.compile(r"(?:US|C|A)?[$€£₹¥] ?|\b(?:USD|EUR|GBP|INR|CHF|Rs\.?) ?(?=\d)|[-−–+.](?=\d)|[^\W_]+")
 _CLOCK = re.compile(
@@ -25,23 +25,7 @@ _VIDEO_FORMAT = re.compile(r"[48]K\b")  # 2160p and 4320p
 _RATIO = re.compile(r"(\d{1,7}(?:\.\d)?):([1-9]\d?)(?![\d:])")
 # After these, "a week" is a length of time and not a rate.
 _BEFORE_PERIOD = re.compile(r"(?:^|\b(?:after|within|for|lasts|than|about|to|in|of|takes|under|over) )$")
-_LABEL_UNIT = re.compile(r"[(\[]\s*(?:in )?([^()\[\]]{1,20}?)\s*[)\]]\W*$|(?:_|, | in )([^\s_]{1,12})$")
 _PLAIN_MARKS = str.maketrans("\u2010\u2011\u00a0", "-- ")
-
-
-def label_unit(label: str) -> Unit | None:
-    """The unit that stands in a label or header: "Weight (kg)", "weight_g", "Revenue (€ millions)"."""
-    if not (match := _LABEL_UNIT.search(label[-40:])):
-        return None
-    spelling = match[1] or match[2]
-    return find_unit(spelling) or find_unit(spelling.upper()) or find_unit("°" + spelling) or _scaled_money(spelling)
-
-
-def _scaled_money(spelling: str) -> Unit | None:
-    words = re.findall(r"[$€£₹¥]|[A-Za-z]+", spelling)
-    scale = next(filter(None, map(magnitude, words)), None)
-    currency = next((unit for word in words if (unit := find_unit(word)) and is_money(unit.dimension)), None)
-    return Unit(currency.dimension, scale) if currency and scale else None
 
 
 @lru_cache(maxsize=20_000)

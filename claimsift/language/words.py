@@ -14,7 +14,7 @@ FUNCTION_WORDS = frozenset(
     is are was were be been being am has have had having do does did will would can could may might shall should must
     and or but nor not no yes of in on at by for with to from into onto as via through per than then so such like also
     both either each any all some which who whom whose what when where while if about up over under only just very
-    s t d ll re ve""".split()
+    s t ll re ve""".split()
 )
 
 # Each group is one term. The first word names it.
@@ -28,6 +28,7 @@ population residents inhabitants
 employee employees employs staff | found founded established | born birth | die died death | revenue turnover
 indoor indoors inside | outdoor outdoors outside | year yearly annual annually | day daily | month monthly | week weekly
 dose dosage | expand expandable expansion extendable | vibrate vibration | version v ver | generation gen
+typical typ | nominal nom
 """
 _CANONICAL = {word: group.split()[0] for group in re.split(r"[|\n]", _SYNONYMS) for word in group.split()}
 _WORD = re.compile(r"\d+(?:\.\d+)*|[^\W\d_]+")

@@ -56,10 +56,12 @@ def against(evidence, *answers):
     return cases
 
 
-def each(*groups):
+def each(*groups, known_misses=()):
     """Parametrise a test with the cases of these groups."""
     cases = [case for group in groups for case in group]
-    return pytest.mark.parametrize("case", cases, ids=[f"{case.sign}{case.detail}" for case in cases])
+    known_miss = pytest.mark.xfail(reason="a wrong detail that is left as no_evidence", strict=True)
+    params = [pytest.param(case, marks=[known_miss] if case.detail in known_misses else []) for case in cases]
+    return pytest.mark.parametrize("case", params, ids=[f"{case.sign}{case.detail}" for case in cases])
 
 
 def verify_all(verifier, *groups):

@@ -8,7 +8,7 @@ from claimsift.agent.splitter.tokens import CONTENT, Tag, Token
 from claimsift.language.lexicon import usual_tag
 from claimsift.language.words import term
 
-_PERIODS = ("hour", "day", "night", "week", "month", "quarter", "year")
+_PERIODS = ("hour", "day", "night", "week", "month", "quarter", "year", "mile", "head")
 _LISTING = ("including", "like")
 _DESCRIBING = ("of", "with", "without", *_LISTING)  # these hang on the noun before them, other prepositions on the verb
 
@@ -31,9 +31,16 @@ def attach(phrases: list[Phrase]) -> list[Phrase]:
             _share_auxiliary(phrase, next((p for p in reversed(earlier) if p.is_verbal and not p.parent), None))
         else:
             phrase.parent = _parent(phrase, earlier)
+            if phrase.first_word == "with" and not phrase.joint and not phrase.parent and _is_circumstance(phrase):
+                earlier[-1].circumstance = phrase.lead + phrase.body  # "lasts 30 hours with the case"
         kept.append(phrase)
     _share_heads(kept)
     return kept
+
+
+def _is_circumstance(phrase: Phrase) -> bool:
+    """ "with the case" says when a figure holds; "with a steel case" is one more feature."""
+    return phrase.is_plain and bool(phrase.body) and phrase.body[0].word not in ("a", "an")
 
 
 def _describes_noun(phrase: Phrase) -> bool:
@@ -45,7 +52,7 @@ def _is_tail(phrase: Phrase, previous: Phrase) -> bool:
     if phrase.joint or phrase.is_finite or phrase.leads_with(Tag.RELATIVE):
         return False
     is_figure = previous.holds(Tag.VALUE) and not previous.is_date
-    is_rate = phrase.first_word in ("", "per") and bool(phrase.body) and phrase.body[-1].word in _PERIODS
+    is_rate = phrase.first_word in ("", "per") and any(token.word in _PERIODS for token in phrase.body[:2])
     if is_figure and (is_rate or (phrase.is_date and phrase.first_word in ("in", "for", "during"))):
         return True  # a figure means nothing without its period: "$20 a month", "$31 million in 2023"
     content = [token for token in phrase.lead + phrase.body if token.tag in (*CONTENT, Tag.VERB, Tag.PARTICIPLE)]

@@ -105,7 +105,7 @@ class _Writer:
             kept = without(body, others)
             is_last_value = modifier.tokens[0].tag is Tag.VALUE and not _content(head)
             detail = self._detail(phrase, modifier.tokens, without(kept, [modifier]) + phrase.tail * is_last_value)
-            yield self._claim(self._sentence(phrase, kept + phrase.tail), modifier.tokens, detail)
+            yield self._claim(self._sentence(phrase, kept + phrase.tail + phrase.circumstance), modifier.tokens, detail)
         if self._head_is_a_detail(phrase, head, facts):
             yield from self._in_head(phrase, head, is_whole=not facts)
 
@@ -182,7 +182,15 @@ class _Writer:
             t for t in others + phrase.tail if t not in nouns and t not in tokens and (t in phrase.tail or not t.value)
         )
         setting = [_content(scene.body) for scene in clause.setting]
-        levels = [verbs, beside, *self._ancestors(phrase), part, *setting, _content(clause.condition_on(phrase))]
+        levels = [
+            verbs,
+            beside,
+            _content(phrase.circumstance),
+            *self._ancestors(phrase),
+            part,
+            *setting,
+            _content(clause.condition_on(phrase)),
+        ]
         places = [token.text for token in phrase.tail if token.tag is Tag.NAME and not token.value]
         is_purpose = phrase.first_word in ("for", "to") and phrase.is_plain and phrase.parent is not None
         return Detail(
@@ -191,8 +199,19 @@ class _Writer:
             owner=" ".join(dict.fromkeys(level for level in levels if level and level != attribute)),
             part=" ".join([part if self._referent.is_other and part != attribute else "", *places]).strip(),
             negated=_is_denied(phrase) != any(subject.denies() for subject in clause.subject[:1]),
-            incidental=is_purpose or any(token.word in ("same", "similar") for token in tokens),
+            incidental=is_purpose
+            or self._compares(phrase)
+            or any(token.word in ("same", "similar") for token in tokens),
         )
+
+    def _compares(self, phrase: Phrase) -> bool:
+        """Whether a phrase is about a rival rather than the subject: "than the X3", "$649 for the X3"."""
+        linked = [
+            phrase,
+            *(child for child in self._clause.children(phrase) if child.first_word in ("for", "on", "in")),
+        ]
+        is_comparison = any(token.word in ("than", "versus", "vs", "compared", "unlike") for token in phrase.tokens)
+        return is_comparison or any(token.is_rival for own in linked for token in own.body + own.tail)
 
     def _ancestors(self, phrase: Phrase) -> Iterator[str]:
         """The words of each phrase that this one hangs on. A thing's values are left to their own claims."""

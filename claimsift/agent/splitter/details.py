@@ -42,10 +42,11 @@ def find_modifiers(body: list[Token]) -> list[Modifier]:
     for position, token in enumerate(body):
         before = body[position - 1] if position else None
         follows = bool(modifiers) and modifiers[-1].tokens[-1] is before
+        is_qualified = before is not None and before.word.endswith(("stainless", "cast", "solid", "tempered"))
+        is_compound = before is not None and before.tag is Tag.NOUN  # "lithium iron phosphate"
         if follows and before and before.tag is Tag.NAME and term(token.word) in COLOURS:
             modifiers[-1].tokens.append(token)  # "Rose gold"
-        elif term(token.word) in MATERIALS and token is not body[-1] and not is_praise(token):
-            is_qualified = before is not None and before.word in ("stainless", "cast", "solid", "tempered", "recycled")
+        elif term(token.word) in MATERIALS and (is_qualified or (token is not body[-1] and not is_compound)):
             del modifiers[len(modifiers) - (follows and is_qualified) :]
             modifiers.append(Modifier([before, token] if before and is_qualified else [token]))
         elif token.tag is Tag.VALUE:

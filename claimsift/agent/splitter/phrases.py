@@ -18,6 +18,7 @@ class Phrase:
     parent: "Phrase | None" = None  # the phrase that it hangs on; None is the clause's subject
     sibling: "Phrase | None" = None  # the phrase before it in a list
     tail: list[Token] = field(default_factory=list)  # words after it that add no detail of their own
+    circumstance: list[Token] = field(default_factory=list)  # under which its figure holds: "with the case"
     shared_head: list[Token] = field(default_factory=list)  # "colours" for "red" in "red or blue colours"
 
     def joined_by(self, *tags: Tag) -> bool:

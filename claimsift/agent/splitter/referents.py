@@ -78,6 +78,7 @@ class Topic:
         fronted = [t.text for phrase in clause.fronted for t in phrase.body if t.tag is Tag.SUBJECT]
         if self.subject is None:  # "At Corvane, staff…"
             fronted += [_as_name(p.body) for p in clause.fronted[:1] if p.body and p.first_word in ("at", "under")]
+            fronted += [_owner(phrase.body) for phrase in clause.subject[:1]]
         for name in filter(None, named or fronted[:1]):
             self.switch(name)
         self._demote_other_names(clause)
@@ -99,7 +100,7 @@ class Topic:
             if self.subject is None:
                 self.switch(token.text)
             elif not self.is_short_for(token.text):
-                token.tag = Tag.NAME
+                token.tag, token.is_rival = Tag.NAME, True
 
     def _referent(self, tokens: list[Token], first: str, has_details: bool) -> Referent:
         whole, written = self._current, spell(tokens)
@@ -199,3 +200,10 @@ def _as_name(tokens: list[Token]) -> str:
 
 def _is_short_for(name: str, subject: str | None) -> bool:
     return set(name_words(name)) <= set(name_words(subject or "")) and not are_siblings(name, subject or "")
+
+
+def _owner(tokens: list[Token]) -> str:
+    """The name in "Corvane's policy"."""
+    name = list(takewhile(lambda token: token.tag is Tag.NAME, tokens))
+    is_owner = [token.word for token in tokens[len(name) : len(name) + 1]] == ["'s"] and tokens[-1].tag is Tag.NOUN
+    return spell(name) if is_owner and not any(token.tag is Tag.NAME for token in tokens[len(name) :]) else ""

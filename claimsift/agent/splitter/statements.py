@@ -10,13 +10,14 @@ from claimsift.agent.splitter.layout import Layout
 from claimsift.agent.splitter.phrases import cut_phrases
 from claimsift.agent.splitter.referents import Topic
 from claimsift.agent.splitter.tagging import tag_sentence
-from claimsift.agent.splitter.tokens import Tag
+from claimsift.agent.splitter.tokens import CONTENT, Tag
 from claimsift.agent.splitter.wording import Referent
 from claimsift.language.names import looks_proper, opening_name
 from claimsift.language.sentences import denied_statement
 from claimsift.protocols import Decomposition
 from claimsift.records import Claim, Detail, Skipped
 
+_VERBS = (Tag.VERB, Tag.AUXILIARY)
 _LONGEST_SENTENCE = 1500  # characters; anything longer is no English sentence, and is kept whole
 _LABELLED = re.compile(r"([^\W_][^:.!?|]{0,48}?)\s*:\s+(?=\S)")
 _YES_OR_NO = re.compile(r"(?:(yes|true|included|supported)|no|none|false|not \w+)\W*", re.IGNORECASE)
@@ -59,8 +60,18 @@ class Statements:
             statement = talk.restate_question(self._question, sentence)
             span = (start, start + len(sentence.rstrip(".!")))
             self._add(Claim(text=statement, span=span, subject=self._topic.subject))
+        elif self._is_unparsed(start, end):
+            self._whole(start, end)
         else:
             self.clauses(start, end)
+
+    def _is_unparsed(self, start: int, end: int) -> bool:
+        """Whether this is a full sentence whose verb was not found. Cut up as a fragment, it would be garbled."""
+        tokens = tag_sentence(self._text, start, end, self._mentions)
+        if not tokens or not self._text.endswith(".", start, end) or any(t.tag in _VERBS or t.value for t in tokens):
+            return False
+        is_list = any(token.tag in (Tag.COMMA, Tag.AND) for token in tokens) or tokens[0].word in ("a", "an", "with")
+        return not is_list and any(token.word.endswith("s") and token.tag in CONTENT for token in tokens[:-1])
 
     def _take_preamble(self, start: int, end: int) -> str:
         preamble = self._text[start : start + talk.preamble_length(self._text[start:end])]
@@ -73,7 +84,7 @@ class Statements:
         return preamble
 
     def _has_verb(self, start: int, end: int) -> bool:
-        return self.holds(start, end, Tag.VERB, Tag.AUXILIARY)
+        return self.holds(start, end, *_VERBS)
 
     def _after_label(self, label: str, label_start: int, start: int, end: int) -> None:
         if names := self.names_in(label_start, start):  # "X2: 187 g"

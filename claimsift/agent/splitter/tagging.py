@@ -57,7 +57,7 @@ def tag_sentence(text: str, start: int, end: int, mentions: Sequence[tuple[int, 
 def _find_hidden_verb(tokens: list[Token]) -> None:
     """Where there seems to be no verb, it is a word that is more often something else: "rights last 5 years"."""
     for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
-        is_plural = before.tag is Tag.NOUN and before.word.endswith("s")
+        is_plural = before.tag in (Tag.NOUN, Tag.NAME) and before.word.endswith("s")
         is_possible = token.tag in (Tag.NOUN, Tag.ADJECTIVE) and can_be_verb(token.word)
         if is_plural and is_possible and after.tag in (Tag.PREPOSITION, *_OPENS_OBJECT):
             token.tag = Tag.VERB
@@ -151,7 +151,7 @@ def _ed_form(token: Token, place: _Place) -> Tag:
         return Tag.ADJECTIVE
     if before.tag in (Tag.PRONOUN, Tag.RELATIVE):
         return Tag.VERB
-    if precedes_noun and before.tag in (Tag.VALUE, Tag.VERB, Tag.PREPOSITION):
+    if (precedes_noun or after.tag is Tag.ADJECTIVE) and before.tag in (Tag.VALUE, Tag.VERB, Tag.PREPOSITION):
         return Tag.ADJECTIVE
     if before.tag in (*CONTENT, Tag.CLOSE):
         opens_clause = not place.has_verb or (place.may_be_new and is_past and after.tag in _OPENS_OBJECT)
@@ -196,7 +196,11 @@ def _is_verb(word: str, place: _Place) -> bool:
         return True
     agrees = word.endswith("s") or before.word.endswith("s") or (before.tag is Tag.SUBJECT and usual != "JJ")
     next_is_verb = usual_tag(after.word) in ("VBZ", "VBP") or (after.word in words.HAVING and after.word.endswith("s"))
-    is_intransitive = after.tag is Tag.PREPOSITION and word.endswith("s") and before.tag in (Tag.NOUN, Tag.NAME)
+    is_intransitive = (
+        (after.tag is Tag.PREPOSITION or after.word in ("out", "off", "up", "down"))
+        and word.endswith("s")
+        and before.tag in (Tag.NOUN, Tag.NAME)
+    )
     is_possible = is_usually or takes_object or is_intransitive or (is_listed and after.tag is not Tag.EDGE)
     return (
         agrees and is_possible and not next_is_verb and (word.endswith("s") or is_usually or after.tag is not Tag.NAME)

@@ -46,12 +46,13 @@ class Token:
     tag: Tag = Tag.NOUN
     word: str = ""  # in lower case; for a compound, the word that it amounts to
     value: Value | None = None
+    is_rival: bool = False  # a name of another known subject than the clause's
 
 
 _TOKEN = re.compile(
     rf"""(?P<compound>(?i:{"|".join(words.COMPOUNDS).replace(" ", "[ ]")})\b)
     |(?P<quoted>["“](?=[A-Z0-9])[^"“”]{{1,120}}["”])
-    |(?P<word>(?:[A-Z]\.){{2,}}|[A-Z]\.(?=\ [A-Z])|[^\W_]+?(?=n['’]t\b)|n['’]t\b|(?<=[a-z])['’](?:re|ve|ll)\b
+    |(?P<word>[A-Z][a-z]+\ &\ [A-Z][a-z]+|(?:[A-Z]\.){{2,}}|[A-Z]\.(?=\ [A-Z])|[^\W_]+?(?=n['’]t\b)|n['’]t\b|(?<=[a-z])['’](?:re|ve|ll)\b
        |(?:[Ii]t|[Tt]here|[Tt]hat|S?[Hh]e)(?=['’]s\b)|['’]s\b
        |[^\W_]+(?:(?:[-‑/.@&+]|['’](?!(?:s|re|ve|ll)\b)|(?<=\d):(?=\d))[^\W_]+)*\+*)
     |[,;:()&—–]|(?<=\ )[-/+](?=\ )""",

@@ -22,7 +22,7 @@ AUXILIARIES = BE | _words("has have had do does did will would can could may mig
 PREPOSITIONS = _words(
     "of in on at by for with without from to into onto as via through throughout over under between among across after "
     "before during since until within against about around including like per than inside outside near despite beyond "
-    "alongside besides towards toward upon behind above below along"
+    "versus vs alongside besides towards toward upon behind above below along"
 )
 # Several words that act as one, with the one that they amount to.
 COMPOUNDS = {

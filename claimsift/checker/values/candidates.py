@@ -1,5 +1,6 @@
 """The values in the passages that a claimed value can be compared with."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -8,6 +9,7 @@ from claimsift.checker.values.entries import Entry, Reading, entry_of
 from claimsift.checker.values.likeness import Likeness
 from claimsift.checker.values.relation import Relation, relate
 from claimsift.documents import Passage
+from claimsift.language.codes import Code
 from claimsift.language.units import LENGTH, is_money
 from claimsift.language.values import CODE, COUNT, DATE, Value, find_values
 from claimsift.language.words import term, term_set
@@ -34,21 +36,24 @@ def find_candidates(
     for passage in passages:
         entry = entry_of(passage)
         for reading in entry.readings:
-            lacks_unit = reading.value.dimension != claimed.dimension
+            written, lacks_unit = reading.value, reading.value.dimension != claimed.dimension
             value = _with_unit(reading.value, claimed) if lacks_unit else reading.value
             if value and value.shape == "size" and claimed.shape == "single":
                 value = _side(value, claimed, wanted)
                 reading = replace(reading, near=tuple(word for word in wanted.attribute if term(word) in _SIDES))
             if not value or (value.shape == "size") != (claimed.shape == "size"):
                 continue
-            relation = relate(claimed, value)
+            relation = Relation.UNSURE if reading.is_denied else relate(claimed, value)
+            is_inside = value.shape == "range" and claimed.shape == "single" and not claimed.bound
+            if is_inside and not wanted.attribute and relation is Relation.SAME:
+                relation = Relation.UNSURE  # any figure may happen to lie in some range
             # A number without its unit can agree with a claim, but cannot disagree.
             if lacks_unit and relation is not Relation.SAME and value.shape != "size":
                 continue
             if not _has_other_conditions(wanted, passage, reading):
                 reading = replace(reading, value=value)
                 own_fit = fit(wanted, entry, reading, likeness)
-                if not lacks_unit or value.shape == "size" or own_fit.anchored >= ALIKE:
+                if not lacks_unit or "size" in (value.shape, written.shape) or own_fit.anchored >= ALIKE:
                     yield Candidate(passage, entry, reading, relation, own_fit)
 
 
@@ -61,6 +66,8 @@ def _with_unit(value: Value, claimed: Value) -> Value | None:
         amounts = tuple(amount / value.unit.scale for amount in value.amounts)
         steps = tuple(step / value.unit.scale for step in value.steps)
         return replace(value, dimension=COUNT, unit=claimed.unit, amounts=amounts, steps=steps) if is_grid else None
+    if claimed.dimension == "lines" and value.shape == "size" and value.dimension in (COUNT, "pixels"):
+        return replace(claimed, amounts=(min(value.amounts),), bound="", text=value.text)  # 1440p is 2560 x 1440
     is_bare = value.dimension == COUNT or (value.dimension == CODE and value.text.isdigit())
     if not is_bare or claimed.dimension == DATE or claimed.bound not in ("", "about", "up to"):
         return None
@@ -95,9 +102,14 @@ def _has_other_conditions(wanted: Wanted, passage: Passage, reading: Reading) ->
     for condition in wanted.conditions:
         others = [v for v in stated if v.dimension == condition.dimension and v.text != reading.value.text]
         if condition.code:
-            codes = [other.code for other in others if other.code and condition.code.is_parallel(other.code)]
+            beside = find_values(re.split(r"[,;/\n]", passage.text[reading.value.end :])[0])  # "3x USB 2.0, 1x USB 3.0"
+            codes = _parallel(condition.code, beside) or _parallel(condition.code, others)
             if codes and not any(map(condition.code.is_same, codes)):
                 return True
         elif condition.dimension != COUNT and {relate(condition, other) for other in others} == {Relation.DIFFERENT}:
             return True
     return False
+
+
+def _parallel(code: Code, values: Sequence[Value]) -> list[Code]:
+    return [value.code for value in values if value.code and code.is_parallel(value.code)]

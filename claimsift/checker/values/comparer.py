@@ -63,6 +63,7 @@ class Comparer:
     def _feature(self, wanted: Wanted, passages: Sequence[Passage]) -> Outcome:
         holding = rows_holding(wanted, passages, self.likeness)
         absent = marked_absent(wanted, passages, self.likeness, by_attribute=False)
+        holding = [m for m in holding if m.entry.is_row or not m.entry.absent]  # it may hold them only to deny them
         is_held = bool(holding) and not holding[0].fit.is_contrary
         if absent and not (is_held and holding[0].entry.is_row and holding[0].fit.score >= absent.fit.score - _MARGIN):
             return Outcome(_absence(wanted, absent))
@@ -85,7 +86,8 @@ class Comparer:
         close = [match for match in holding if match.fit.score >= holding[0].fit.score - _MARGIN]
         agreeing = [match for match in close if bool(own & match.entry.denied) == is_denied]
         match = (agreeing or close)[0]
-        if "optional" in match.entry.words[:1] and "standard" in wanted.said:
+        is_extra = "optional" in match.entry.words[:1] and "standard" in wanted.said
+        if is_extra or ("box" in (*match.entry.label, *match.entry.heading) and "separately" in match.entry.words[:5]):
             return Outcome(undecided("source_silent", f"The source says only {stated(match.passage)}."))
         if not is_sure(match, wanted, passages, self.likeness):
             return Outcome()

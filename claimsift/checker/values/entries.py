@@ -6,23 +6,26 @@ from functools import lru_cache
 
 from claimsift.documents import Passage
 from claimsift.language.codes import Code
-from claimsift.language.values import CODE, COUNT, Value, find_values, label_unit
+from claimsift.language.labels import label_unit, split_label
+from claimsift.language.values import CODE, COUNT, Value, find_values
 from claimsift.language.words import content_words, findable_terms, term, terms
 
 Words = tuple[str, ...]
 
 _NO = re.compile(
-    r"(?:no|none|false|without|unsupported|unavailable|no (?:\S+ ){0,3}support|[✗✘✕❌]"
+    r"(?:no|n|none|false|without|unsupported|unavailable|no (?:\S+ ){0,3}support|[✗✘✕❌]"
     r"|not (?:\w+ )?(?:supported|available|included|offered|allowed|provided|required))\W*(?:\(.*\))?",
     re.IGNORECASE,
 )
-_YES = re.compile(r"(?:yes|true|supported|included|available|standard|[✓✔✅])(?!\w)", re.IGNORECASE)
-_UNKNOWN = re.compile(r"(?:n/?a|null|unknown|unspecified|tb[acd]|not specified)?\W*", re.IGNORECASE)
+_YES = re.compile(r"(?:yes|y$|true|supported|included|available|standard|[✓✔✅])(?!\w)", re.IGNORECASE)
+_UNKNOWN = re.compile(r"(?:n/?a|null|unknown|unspecified|tb[acd]|not specified)?[-–—?. ]*", re.IGNORECASE)
 _DENIAL = re.compile(
     r"(?:n['’]t|\b(?:no|not|without|lacks?|never|excludes?|excluding))\b(?! more| less|\.)([^,;.()\n]*)"
     r"|\bnon[- ]?(\w+)",
     re.I,
 )
+_ABSENCE = re.compile(r"\b(?:no|lacks) (?:built-in |onboard |an? )?((?:[\w-]+ )?[\w-]+)(?=[,.;)\n]|$)", re.IGNORECASE)
+_CONDITIONAL = re.compile(r"\b(?:if|when|unless|where|except|on the|models?)\b", re.IGNORECASE)
 _SEPARATOR = re.compile(r"[,;.•|]\s|[\n•]| [-–—+&] | (?:and|or|but|while) ")
 _LIST_GAP = re.compile(r"\s*(?:,|,? ?(?P<shares_noun>\bor\b|\band\b|/|\())\s*")
 _NEAR = 4  # words
@@ -35,6 +38,7 @@ class Reading:
 
     value: Value
     near: Words  # beside it
+    is_denied: bool  # "not 5 V tolerant"
     line: Words  # on its line, less those that belong to another value of its dimension
 
 
@@ -46,6 +50,7 @@ class Entry:
     lead: Words  # the words that open the text, which stand in for a missing label
     words: Words  # of the text
     terms: frozenset[str]  # of the text
+    absent: tuple[Words, ...]  # the things that it says outright are not there: "no throttle"
     denied: frozenset[str]  # the terms after "no" or "non-"
     readings: tuple[Reading, ...]
     says_no: bool
@@ -64,8 +69,8 @@ def entry_of(passage: Passage) -> Entry:
 @lru_cache(maxsize=10_000)
 def _entry(text: str, label: str, headings: tuple[str, ...], column: str, is_row: bool) -> Entry:
     is_row = is_row and not (len(text.split()) > 12 and re.search(r"[a-z)][.!]$", text) and "\n" not in text)
-    unit = label_unit(label) or label_unit(column) or (label_unit(headings[-1]) if headings else None)
-    name = re.sub(r"[(\[][^()\[\]]*[)\]]\W*$|_[^_ ]{1,4}$", "", label) if label_unit(label) else label
+    name, unit = split_label(label)
+    unit = unit or label_unit(column) or (label_unit(headings[-1]) if headings else None)
     name = re.sub(r"\([^()]*\)", "", name).strip() or name if len(name) > 25 else name  # symbols and test conditions
     text = "" if is_row and _UNKNOWN.fullmatch(text) else text
     denies_label = bool(label) and text.lower().startswith("no ") and set(terms(text)) <= set(terms(label))
@@ -74,12 +79,13 @@ def _entry(text: str, label: str, headings: tuple[str, ...], column: str, is_row
     if (free := re.fullmatch(r"(?i)(.+)[- ]free", name)) and (says_no or says_yes):  # "Lead-free: Yes"
         name, says_no, says_yes = free[1], says_yes, says_no
     text = text.replace(",", ".") if unit and re.fullmatch(r"\d+,\d\d?", text) else text
-    values = [] if says_no else [_labelled(value, name, text) for value in find_values(text, unit)]
+    owner = headings[-1] if headings and name.lower() == "version" else name
+    values = [] if says_no else [_labelled(value, owner, text) for value in find_values(text, unit)]
     readings = [_reading(text, values, position) for position in range(len(values))]
     heading = tuple(content_words(" ".join(headings[-1:])))
     if is_row and text and not says_no:  # "Dual: 48 MP + 2 MP", "3.5 mm jack: Yes"
         in_label = [v for v in find_values(name) if v.dimension != CODE and (says_yes or v.text.isalpha())]
-        readings += [Reading(value, () if len(name.split()) > 1 else heading, ()) for value in in_label]
+        readings += [Reading(value, () if len(name.split()) > 1 else heading, False, ()) for value in in_label]
     opening = _SEPARATOR.split(text[: values[0].start if values else 60])[0]
     return Entry(
         label=tuple(content_words(f"{name} {column}")),
@@ -88,6 +94,7 @@ def _entry(text: str, label: str, headings: tuple[str, ...], column: str, is_row
         lead=tuple(content_words(opening)[:3]) if is_row and (values or "," in text[:60]) else (),
         words=tuple(content_words(text)),
         terms=findable_terms(text),
+        absent=() if _CONDITIONAL.search(text) else tuple(tuple(content_words(m[1])) for m in _ABSENCE.finditer(text)),
         denied=frozenset().union(*(findable_terms(match[1] or match[2] or "") for match in _DENIAL.finditer(text))),
         readings=tuple(readings),
         says_no=says_no,
@@ -117,7 +124,8 @@ def _reading(text: str, values: list[Value], position: int) -> Reading:
     near = _near(text, values, position)
     taken = {term(w) for n in rivals if start <= values[n].start < end for w in _near(text, values, n)}
     line = content_words(f"{text[max(start, value.start - 300) : value.start]} {text[value.end : end][:300]}")
-    return Reading(value, near, tuple(word for word in line if term(word) not in taken))
+    is_denied = text[max(0, value.start - 4) : value.start].lower() == "not "
+    return Reading(value, near, is_denied, tuple(word for word in line if term(word) not in taken))
 
 
 def _near(text: str, values: list[Value], position: int) -> Words:

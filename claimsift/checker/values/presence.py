@@ -11,7 +11,7 @@ from claimsift.documents import Passage
 from claimsift.language.codes import Code
 from claimsift.language.kinds import kind_words, rivals
 from claimsift.language.values import find_values
-from claimsift.language.words import content_words, findable_terms, term, term_set
+from claimsift.language.words import atoms, content_words, findable_terms, term, term_set
 
 # Nouns and participles that only round off a feature's name: "a card slot", "GSM-enabled".
 FILLERS = VAGUE - term_set("single dual triple quad") | term_set(
@@ -90,28 +90,29 @@ def _holds_code(code: Code, passage: Passage, entry: Entry) -> bool:
 
 
 def marked_absent(wanted: Wanted, passages: Sequence[Passage], likeness: Likeness, by_attribute: bool) -> Match | None:
-    """The row that says "No" to the detail itself or, with `by_attribute`, to the thing that it describes."""
-    said = (*content_words(wanted.detail.words), *(wanted.attribute if by_attribute else ()))
+    """The passage that says "No" to the detail itself or, with `by_attribute`, to the thing that it describes."""
+    phrase = f"{wanted.detail.words} {wanted.detail.attribute if by_attribute else ''}"
+    said = (*content_words(phrase), "".join(word[0] for word in atoms(phrase)))  # "sso" for "single sign-on"
     found = []
     for passage in passages:
         entry = entry_of(passage)
-        if not entry.says_no:
-            continue
-        name = entry.label if entry.has_label else entry.heading
-        needed = [
-            word
-            for word in name
-            if term(word) not in FILLERS | _VERBS_IN_LABELS and not word[0].isdigit() and word != "mm"
-        ]
-        is_named = (all if needed else any)(likeness.best(word, said) >= 0.8 for word in needed or name)
-        is_usual = not wanted.value and _is_usual(wanted, passage)
-        if (is_named or is_usual) and not (row_fit := fit(wanted, entry, None, likeness)).is_contrary:
+        is_denied = by_attribute and any(name and all(likeness.holds(w, said) for w in name) for name in entry.absent)
+        is_marked = entry.says_no and (_is_named(entry, said, likeness) or _is_usual(wanted, passage))
+        if (is_denied or is_marked) and not (row_fit := fit(wanted, entry, None, likeness)).is_contrary:
             found.append(Match(passage, entry, row_fit))
     return max(found, key=lambda match: match.fit.score, default=None)
 
 
+def _is_named(entry: Entry, said: Words, likeness: Likeness) -> bool:
+    name = entry.label if entry.has_label else entry.heading
+    needed = [word for word in name if term(word) not in FILLERS | _VERBS_IN_LABELS and word.isalpha() and word != "mm"]
+    return (all if needed else any)(likeness.best(word, said) >= 0.8 for word in needed or name)
+
+
 def _is_usual(wanted: Wanted, passage: Passage) -> bool:
     """Whether other sheets show that this is the row for the detail: "WLAN" for Wi-Fi."""
+    if wanted.value:
+        return False
     words = [word for word in wanted.words if word.isalpha() and term(word) not in FILLERS][:2]
     shares = [passage.usual_terms.get(own, 0) for own in findable_terms(" ".join(words))]
     is_joined = len(words) == 2 and passage.usual_terms.get(term("".join(words)), 0) >= _USUAL

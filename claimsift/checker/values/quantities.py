@@ -31,7 +31,8 @@ def compare_quantity(wanted: Wanted, claimed: Value, passages: Sequence[Passage]
     if same := next((c for c in close if c.relation is Relation.SAME and _holds_throughout(c, close, claimed)), None):
         if _supports(same, usable, wanted):
             return Outcome(supported(same.passage, "value_matches", f"The source says {_quoted(same)}."))
-        is_likely = same.fit.anchored >= 0.7 * ALIKE or not same.fit.unexplained or not telling(wanted.said)
+        is_likely = same.fit.anchored >= 0.7 * ALIKE or not same.fit.unexplained
+        is_likely = is_likely or not (wanted.specific or same.fit.lacks_part)
         return _leads([same] if is_likely else [])
     differing = [candidate for candidate in close if candidate.relation is Relation.DIFFERENT]
     if not differing or any(
@@ -41,7 +42,7 @@ def compare_quantity(wanted: Wanted, claimed: Value, passages: Sequence[Passage]
     best = _most_comparable(differing, claimed)
     if not wanted.conditions and _adds_up(claimed, [c for c in found if c.passage is best.passage]):
         return Outcome(supported(best.passage, "value_matches", f"The source's parts add up to {claimed.text}."))
-    if agreeing := [candidate for candidate in equal if casts_doubt(candidate, best)]:
+    if agreeing := [candidate for candidate in equal if casts_doubt(candidate, best, claimed)]:
         return _leads(candidate for candidate in agreeing if candidate.fit.covered >= best.fit.covered)
     if is_something_else(best, wanted):
         return Outcome()
@@ -94,11 +95,15 @@ def _supports(same: Candidate, usable: list[Candidate], wanted: Wanted) -> bool:
         or (same.value.shape == "range" and fit.unexplained > 1)
     ):
         return False
+
     if fit.named >= ALIKE or same.value.dimension == COUNT:
         return True
     if not fit.unexplained and (fit.anchored >= ALIKE or (is_alone and same.entry.has_label and not fit.lacks_part)):
         return True
-    return names_its_attribute(same.value.dimension) or (is_alone and not telling(wanted.naming))
+    is_unnamed = not telling(wanted.naming) or not (wanted.specific or same.entry.has_label or fit.lacks_part)
+    if not telling((*wanted.naming, *same.entry.label)) and same.entry.has_label:
+        return True  # neither side says more than the unit
+    return names_its_attribute(same.value.dimension) or (is_alone and is_unnamed)
 
 
 def _adds_up(claimed: Value, parts: list[Candidate]) -> bool:

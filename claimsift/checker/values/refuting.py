@@ -8,21 +8,22 @@ from claimsift.checker.values.relation import Relation, relate
 from claimsift.language.kinds import EXCEPTIONS, SPECIAL_CASES
 from claimsift.language.lexicon import usual_tag
 from claimsift.language.units import LENGTH, MASS, names_its_attribute
-from claimsift.language.values import COUNT, DATE
+from claimsift.language.values import COUNT, DATE, Value
 from claimsift.language.words import findable_terms, term
 
 _CLOSE_FIT = 0.45
 _MOST_APART = 60  # times; values further apart measure different things
 
 
-def casts_doubt(equal: Candidate, best: Candidate) -> bool:
+def casts_doubt(equal: Candidate, best: Candidate, claimed: Value) -> bool:
     """Whether an equal value elsewhere may after all be the one that the claim means."""
     if equal.fit.is_contrary:
         return False
     if equal.value.dimension == COUNT:
         return equal.fit.anchored >= ALIKE and (equal.passage is best.passage or equal.fit.covered >= best.fit.covered)
-    is_no_accident = equal.value.shape == best.value.shape == "range"
-    if is_no_accident or (equal.entry.is_row and not best.entry.is_row):
+    is_no_accident = equal.value.shape == claimed.shape == "range"
+    is_weak = not best.entry.has_label and best.fit.covered < 1
+    if is_no_accident or is_weak or (equal.entry.is_row and not best.entry.is_row):
         return True
     is_close = equal.fit.score >= best.fit.score - _CLOSE_FIT and equal.fit.anchored >= ALIKE
     return is_close and equal.passage is not best.passage
