@@ -34,6 +34,7 @@ class _Form:
     subject: Subject
     words: tuple[str, ...]
     cost: float = 0  # for what it leaves out of the name
+    edition: frozenset[str] = frozenset()  # the words in brackets that may not be left out
 
 
 @dataclass(frozen=True)
@@ -156,7 +157,7 @@ class Names:
             return None
         omitted = len(set(form.words) - set(words))
         cost = form.cost + 0.3 + 0.02 * (len(before) + omitted) + 0.3 * len(after)
-        return _Match(form.subject.name, cost, _lacking(shared, form.words))
+        return _Match(form.subject.name, cost, _lacking(shared, form.words) | (form.edition - set(shared)))
 
     def _may_precede(self, words: list[str], form: _Form, is_owner: bool) -> bool:
         """A brand may be added or misspelled, but not replaced by another."""
@@ -168,13 +169,14 @@ class Names:
 
 def _forms(subject: Subject) -> Iterable[_Form]:
     for spelling in (subject.name, *subject.aliases):
+        # "(painter)", "(8 GB + 128 GB)" and a part number may be left out, but not "(2024)" or "(4th gen)".
+        remark = match[1] if (match := _BRACKETS.search(spelling)) else ""
+        is_optional = remark[:1].islower() or "+" in remark or "," in remark or remark in subject.aliases
         if words := tuple(name_words(spelling)):
-            yield _Form(subject, words, 0 if spelling == subject.name else 0.05)
-        # "(painter)" and "(8 GB + 128 GB)" may be left out, but not "(2024)" or "(4th gen)".
-        remark = _BRACKETS.search(spelling)
-        is_optional = remark and (remark[1][:1].islower() or "+" in remark[1] or "," in remark[1])
+            edition = frozenset(() if is_optional else name_words(remark)) - _BEFORE_NUMBERS
+            yield _Form(subject, words, 0 if spelling == subject.name else 0.05, edition)
         if is_optional and (words := tuple(name_words(_BRACKETS.sub("", spelling)))):
-            yield _Form(subject, words, 0.6)
+            yield _Form(subject, words, 0.25)
 
 
 def _respace(words: list[str], model: Sequence[str]) -> list[str]:

@@ -4,7 +4,7 @@ import csv
 import json
 import re
 import tempfile
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -44,7 +44,7 @@ def write_claims(reports: Iterable[Report], path: str | PathLike[str], only: Col
 
     A path that ends in .xlsx gets a workbook, and any other a CSV file. Each row's metadata follows the fixed columns.
     """
-    write = _write_workbook if Path(path).suffix.lower() == ".xlsx" else _write_csv
+    write = table_writer(path)
     # The header needs every report's metadata, so the rows wait on disk and memory stays flat.
     with replacing(path) as draft, tempfile.TemporaryFile("w+", encoding="utf-8") as spool:
         names = dict.fromkeys(COLUMNS)
@@ -99,6 +99,11 @@ def _scalar(value: Any) -> Any:
 
 def _text(value: str) -> str:
     return re.sub("[\ufffe\uffff]", "\ufffd", plain(value))[:_LONGEST_CELL]  # XML has no place for those two
+
+
+def table_writer(path: str | PathLike[str]) -> Callable[[Path, list[str], Iterable[list[Any]]], None]:
+    """The function that writes a header and rows, safe from formulas, in the format that a path's ending asks for."""
+    return _write_workbook if Path(path).suffix.lower() == ".xlsx" else _write_csv
 
 
 def _write_csv(path: Path, header: list[str], rows: Iterable[list[Any]]) -> None:

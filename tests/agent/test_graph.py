@@ -160,6 +160,7 @@ def langsmith_server():
 
 
 TRACED = """
+from claimsift.eval.synth import c2d
 import asyncio, claimsift, langsmith
 from langchain_core.runnables import RunnableLambda
 from langchain_core.tracers.langchain import wait_for_all_tracers
@@ -173,6 +174,7 @@ asyncio.run(verifier.graph.ainvoke(row))
 verifier.graph.builder.compile(checkpointer=InMemorySaver()).invoke(row, {"configurable": {"thread_id": "1"}})
 RunnableLambda(lambda _: bool(verifier.verify(**row))).invoke("THEIR-OWN")
 claimsift.Verifier(llm=ScriptedModel(script=lambda *_: "")).verify("The SECRET weighs 9 g.")
+c2d("The SECRET weighs 9 g.", llm=ScriptedModel(script=lambda *_: ""))
 with langsmith.tracing_context(enabled=True):
     verifier.verify("Hello, ASKED-FOR!")
 wait_for_all_tracers()

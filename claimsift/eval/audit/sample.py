@@ -14,7 +14,7 @@ from claimsift.eval.inputs import File
 from claimsift.records import Claim, Report
 from claimsift.report.files import replacing
 from claimsift.report.load import load_reports
-from claimsift.report.sheet import _write_csv, _write_workbook
+from claimsift.report.sheet import table_writer
 
 _HEADER = ["claim", "label", "found_in", "subject", "question", "quote", "link", "context", "id", "sample_key"]
 
@@ -59,7 +59,7 @@ def write_sample(run: File, out: File, *, size: int = 300, seed: int = 0) -> int
     ]
     generator.shuffle(rows)  # so that the top of the sheet is a fair sample too
     with replacing(out) as draft:
-        (_write_workbook if Path(out).suffix.lower() == ".xlsx" else _write_csv)(draft, _HEADER, rows)
+        table_writer(out)(draft, _HEADER, rows)
     return len(rows)
 
 

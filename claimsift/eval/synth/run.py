@@ -100,8 +100,11 @@ def _run(
         finally:
             outcome.notes, outcome.calls = steps.notes, steps.calls
 
+    from claimsift.agent.tracing import untraced  # it loads LangGraph
+
     try:
-        results = llm.each(synthesise, range(len(texts)))
+        with untraced():
+            results = llm.each(synthesise, range(len(texts)))
     finally:
         stopped.set()  # after Ctrl-C, inputs that are under way make no more calls
     for outcome, result in zip(outcomes, results, strict=True):
