@@ -28,6 +28,9 @@ def _main_subject(row: Row, name: str | None, names: Names) -> str | None:
     known = known or (names.resolve(str(row.metadata["sku"])) if row.metadata.get("sku") else ())
     if not known and row.subject:  # a catalogue's title may wrap the name in other words
         known = next((names.resolve(row.subject[start:end]) for start, end in names.find(row.subject)), ())
+    if not known and name and not row.subject:  # "Halden makes the X2 in Norway"
+        named = (names.resolve(row.answer[start:end]) for start, end in names.find(row.answer))
+        known = next((own for own in named if own and name_words(name) == name_words(own[0])[:1]), ())
     if not known and not name and len(names.subjects) == 1:
         known = tuple(names.subjects)
     return known[0] if known else None

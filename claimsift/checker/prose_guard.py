@@ -70,6 +70,9 @@ def _unconfirmed(wanted: Wanted, quoted: list[Passage], likeness: Likeness) -> b
         return True
     if any(not any(map(code.is_same, codes)) and code.version not in text.lower() for code in codes_of(wanted)):
         return True
+    own = {term(word) for word in own_words(wanted)} | {term(w.removesuffix("able")) for w in own_words(wanted)}
+    if any(own & entry.denied and len(entry.words) < 15 for entry in map(entry_of, quoted[:1])):
+        return True  # "cannot be returned"
     name = own_words(wanted) if wanted.detail.words[:1].isupper() else ()
     return bool(name) and not any(likeness.best(word, tuple(content_words(text))) >= 0.2 for word in name)
 

@@ -11,6 +11,7 @@ from itertools import pairwise, takewhile
 from claimsift.indexing.subjects import Subject
 from claimsift.language.lexicon import is_common
 from claimsift.language.names import (
+    LEGAL_FORMS,
     VARIANT_WORDS,
     are_siblings,
     is_part_number,
@@ -153,11 +154,16 @@ class Names:
         if not self._may_precede(before, form, is_owner=bool(re.match(r"\S+['’]s ", name))):
             return None
         own_words = {word for alias in (form.subject.name, *form.subject.aliases) for word in name_words(alias)}
-        if any((marks_variant(word) or is_part_number(word)) and word not in own_words for word in after):
+        strange = [word for word in after if word not in own_words]
+        if any(marks_variant(w) or is_part_number(w) or not self._may_follow(w, form) for w in strange):
             return None
         omitted = len(set(form.words) - set(words))
         cost = form.cost + 0.3 + 0.02 * (len(before) + omitted) + 0.3 * len(after)
         return _Match(form.subject.name, cost, _lacking(shared, form.words) | (form.edition - set(shared)))
+
+    def _may_follow(self, word: str, form: _Form) -> bool:
+        """A category may be added to a name, but only its documents tell "X2 Drill" from a model "X2 Pet"."""
+        return word in LEGAL_FORMS or self.mentions(form.subject.name, word)
 
     def _may_precede(self, words: list[str], form: _Form, is_owner: bool) -> bool:
         """A brand may be added or misspelled, but not replaced by another."""
@@ -192,12 +198,15 @@ def _respace(words: list[str], model: Sequence[str]) -> list[str]:
 
 
 def _identifies(shared: list[str], words: list[str], whole: Sequence[str]) -> bool:
-    """Whether the shared words are enough: a model number or a surname is, a brand or a first name is not."""
+    """Whether the shared words are enough: a model number or a surname is, a product's brand is not."""
     if not shared or all(word.isdigit() or word in VARIANT_WORDS for word in words):
         return False
     if len(shared) > 1 or len(whole) == 1:
         return True
-    return not is_common(shared[0]) and (shared[0] != whole[0] or not shared[0].isalpha())
+    is_firm = len(words) == 1 and all(
+        is_common(word) or word in LEGAL_FORMS for word in whole[1:]
+    )  # "Halden (Freight)"
+    return not is_common(shared[0]) and (shared[0] != whole[0] or not shared[0].isalpha() or is_firm)
 
 
 def _lacking(shared: list[str], whole: Sequence[str]) -> frozenset[str]:
@@ -207,8 +216,11 @@ def _lacking(shared: list[str], whole: Sequence[str]) -> frozenset[str]:
     first, last = min(map(whole.index, shared)), max(map(whole.index, shared))
     inner = [word for word in whole[first:last] if word in VARIANT_WORDS - _BEFORE_NUMBERS or not word.isalpha()]
     # What follows a part number or an everyday word only describes the thing: "… AX5400 Dual-Band Router".
-    trailing = takewhile(lambda word: marks_variant(word) and not is_part_number(word), whole[last + 1 :])
-    return frozenset([*inner, *trailing, *filter(_is_year, whole[last:])]) - set(shared)
+    rest = whole[last + 1 :]
+    trailing = list(takewhile(lambda word: marks_variant(word) and not is_part_number(word), rest))
+    if len(trailing) < len(rest) and not all(word.isalpha() for word in shared):  # "Stride 4 GPS Watch"
+        trailing = list(takewhile(lambda word: word in VARIANT_WORDS or len(word) < 3 or not word.isalpha(), trailing))
+    return frozenset([*inner, *trailing, *filter(_is_year, rest)]) - set(shared)
 
 
 def _is_year(word: str) -> bool:
@@ -216,16 +228,6 @@ def _is_year(word: str) -> bool:
 
 
 def _are_one(first: str, second: str) -> bool:
-    """Whether two subjects differ only by a brand before the name or a category after it."""
+    """Whether two subjects differ only by a brand before the name."""
     short, long = sorted((name_words(first), name_words(second)), key=len)
-    if name_key(first) == name_key(second):
-        return True
-    start = next((n for n in range(len(long)) if long[n : n + len(short)] == short), None)
-    is_model = start is not None and not all(word.isalpha() for word in short)
-    after = long[(start or 0) + len(short) :]
-    return (
-        start is not None
-        and (not after or is_model)
-        and all(map(is_common, after))
-        and not any(map(marks_variant, after))
-    )
+    return name_key(first) == name_key(second) or long[len(long) - len(short) :] == short

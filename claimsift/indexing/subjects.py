@@ -20,7 +20,9 @@ _KIND_OF_DOCUMENT = re.compile(
     re.IGNORECASE,
 )
 _POLICY = re.compile(
-    r"\b(?:polic(?:y|ies)|terms|conditions|agreement|contract|handbook|faqs?|procedures?|guidelines|rules|sla)\b", re.I
+    r"\b(?:polic(?:y|ies)|terms|conditions|agreement|contract|handbook|faqs?|procedures?|guidelines|rules|sla"
+    r"|shipping|returns|refunds?|privacy|cancellations?)\b",
+    re.I,
 )
 _TITLE_SEPARATOR = re.compile(r"\s+[-–—]\s+(?!\d+-?[a-z])|\s+[·•]\s+|:\s+|\s*\|\s*")
 _MODEL_WORD = re.compile(r"\b(?:[A-Za-z]+-?\d\w*|[A-Z]\w+ \d{1,3}\b)")
@@ -56,7 +58,7 @@ def document_subject(document: Document, file_name: str) -> Subject | None:
     if document.brand and name_key(document.brand) not in name_key(name):
         name = f"{document.brand} {name}"
     in_full = [_clean(_TITLE_SEPARATOR.sub(" ", title)) for title in titles[:1]]  # may add a maker or an edition
-    others = [*names, name.split(", ")[0], *in_full, from_file]
+    others = [*names, name.split(", ")[0], *in_full, *([from_file] if " " in from_file else [])]
     codes = [code for title in titles for code in _BRACKETED_CODE.findall(title)]
     nicknames = [f"{name.split()[0]} {nickname}" for nickname in re.findall(r'["“]([^"“”]+)["”]', name)]
     aliases = [*(other for other in others if _is_alias(other, name)), *document.codes, *codes, *nicknames]
@@ -81,6 +83,8 @@ def _best_name(names: list[str]) -> str:
 
 def part_subjects(document: Document, whole: Subject | None) -> dict[str, str]:
     """The columns or sections that each describe a model of their own, as {header: name}."""
+    if whole is None and is_policy(document.title):
+        return {}
     labels: dict[str, set[str]] = defaultdict(set)
     listed = set()  # those under a heading such as "Plans"
     for block in document.blocks:

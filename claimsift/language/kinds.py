@@ -45,7 +45,9 @@ _OPPOSITES = [
 
 
 # Qualifiers that set a thing apart from the ordinary one: "shipping weight" is not "weight".
-EXCEPTIONS = term_set("secondary external package packaged packaging shipping boxed reverse spare virtual gross")
+EXCEPTIONS = term_set(
+    "secondary external package packaged packaging shipping boxed reverse spare virtual gross without"
+)
 
 
 # Words that make a claim's figure one for a special case, which a passage must name too.

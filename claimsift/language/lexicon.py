@@ -1,6 +1,6 @@
 """The usual part of speech of English words, from the Brill lexicon that TextBlob ships."""
 
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -29,3 +29,14 @@ def can_be_verb(word: str) -> bool:
     bases = {word, word.removesuffix("s"), word.removesuffix("es")}
     forms = (form for base in bases if base for form in (base, base + "ed", base + "d", base + base[-1] + "ed"))
     return any(usual_tag(form).startswith("VB") for form in forms)
+
+
+@lru_cache(maxsize=20_000)
+def split_compound(word: str) -> tuple[str, ...]:
+    """The two words that a long one is made of, such as "touch" and "screen", or nothing."""
+    for cut in range(4, len(word) - 2) if word.isalpha() and 7 < len(word) < 20 else []:
+        head, tail = word[:cut], word[cut:]
+        is_ending = tail in ("less", "ing", "able", "ion", "ions", "age", "ant", "ate", "let", "ship", "tooth")
+        if not is_ending and is_common(tail) and (is_common(head) or head in ("infra", "multi")):
+            return head, tail
+    return ()

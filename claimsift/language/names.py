@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from claimsift.language.lexicon import is_common, usual_tag
+from claimsift.language.lexicon import is_common, split_compound, usual_tag
 from claimsift.language.words import FUNCTION_WORDS, fold
 
 # Words that makers add to a name to mean another model.
@@ -12,7 +12,7 @@ VARIANT_WORDS = frozenset(
     "flip note active go duo dual extra forte junior senior jr sr gen generation mark mk edition advanced elite "
     "standard basic deluxe hybrid".split()
 )
-_LEGAL_FORMS = frozenset("ltd limited inc llc llp plc corp co gmbh ag sa nv bv ab oy".split())
+LEGAL_FORMS = frozenset("ltd limited inc llc llp plc corp co gmbh ag sa nv bv ab oy".split())
 _PIECE = r"[^\W_]+(?:(?:[-&./]|['’](?!s\b))[^\W_]+)*\+?"
 _TOKEN = re.compile(rf"\({_PIECE}(?: {_PIECE}){{0,3}}\)|{_PIECE}(?:['’]s\b)?")
 _PARTICLES = frozenset("de da do dos di del van von der la le bin al".split())
@@ -96,9 +96,11 @@ def _close(run: list[re.Match[str]]) -> Iterator[tuple[int, int]]:
 def marks_variant(word: str) -> bool:
     """Whether a word after a name makes it another model, as "Pro", "2" and "2024" do."""
     has_digit = any(c.isdigit() for c in word)
-    if word in _LEGAL_FORMS:
+    if word in LEGAL_FORMS:
         return False
-    return word in VARIANT_WORDS or (len(word) <= 4 if has_digit else len(word) <= 2 or not is_common(word))
+    return word in VARIANT_WORDS or (
+        len(word) <= 4 if has_digit else len(word) <= 2 or not (is_common(word) or split_compound(word))
+    )
 
 
 def are_siblings(first: str, second: str) -> bool:

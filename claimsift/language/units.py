@@ -135,6 +135,7 @@ _DIMENSION_NAMES = {
     "[mass] * [length] ** 2 / [time] ** 3": term_set("power wattage produces draws consumes"),
     "[current]": term_set("current draw"),
     "decibels": term_set("noise loud sound"),
+    "[luminosity] / [length] ** 2": term_set("brightness"),
     "[mass] * [length] ** 2 / [time] ** 3 / [current]": term_set("voltage supply"),
 }
 

@@ -23,7 +23,7 @@ color colour coloured colored | gray grey | aluminum aluminium | fiber fibre | m
 weight weigh weighs weighing weighed mass heavy | price cost costs costing priced sells sell msrp | display screen
 main primary principal | rear back | second secondary | cpu processor | speaker loudspeaker | max maximum | min minimum
 removable swappable replaceable detachable | thick thickness thin slim | wide width | height tall | length long
-depth deep | warranty guarantee guaranteed | resistant resistance resists resist proof
+depth deep | warranty guarantee guaranteed covered | resistant resistance resists resist proof
 population residents inhabitants
 employee employees employs staff | found founded established | born birth | die died death | revenue turnover
 indoor indoors inside | outdoor outdoors outside | year yearly annual annually | day daily | month monthly | week weekly

@@ -115,7 +115,7 @@ class _Writer:
         verbs = [token for token in phrase.own_verbs if is_whole and not is_padding(token)]
         spoken = nouns if _content(nouns) else verbs + nouns
         span = [*verbs, *spoken, *(t for t in phrase.tail if is_whole and spoken and t.start > spoken[0].start)]
-        if not _content(nouns) and not phrase.parent and self._referent.part and self._clause.subject:
+        if _content(nouns) in ("", "box") and not phrase.parent and self._referent.part and self._clause.subject:
             subject = [t for t in self._clause.subject[0].body if t.tag in CONTENT and t.tag is not Tag.SUBJECT]
             is_had = any(token.word in words.PROVIDED for token in phrase.lead + phrase.body)  # "A case is included"
             spoken, span = subject if is_had else spoken, [*subject, *span]

@@ -8,6 +8,7 @@ from claimsift.agent.splitter import vocabulary as words
 from claimsift.agent.splitter.phrases import Phrase
 from claimsift.agent.splitter.tokens import CONTENT, Tag, Token
 from claimsift.language.kinds import COLOURS, MATERIALS
+from claimsift.language.units import LENGTH
 from claimsift.language.values import COUNT, DATE
 from claimsift.language.words import term
 
@@ -85,7 +86,8 @@ def _names_the_measure(body: list[Token], position: int) -> bool:
     if not before or not is_acronym or not all(map(is_padding, body[position + 1 :])):
         return False
     is_model = before.tag is Tag.NAME and any(c.isdigit() for c in before.text)
-    return before.tag is Tag.VALUE or (is_model and (position > 1 or before.text[0].isalpha()))
+    is_amount = before.tag is Tag.VALUE and before.value is not None and before.value.dimension != LENGTH
+    return is_amount or (is_model and (position > 1 or before.text[0].isalpha()))
 
 
 def is_bare_count(token: Token) -> bool:

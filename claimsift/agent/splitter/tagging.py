@@ -90,7 +90,11 @@ def _usual(token: Token, is_first: bool) -> Tag:
         return Tag.PARTICIPLE
     if usual.startswith("JJ") or (not usual and word.endswith(("able", "ible", "less", "ive", "ic", "al"))):
         return Tag.ADJECTIVE
-    return Tag.ADVERB if usual in ("RB", "RP") and word not in ("back", "front") else Tag.NOUN
+    return (
+        Tag.ADVERB
+        if (usual in ("RB", "RP") or word in ("up", "out", "off")) and word not in ("back", "front")
+        else Tag.NOUN
+    )
 
 
 def _in_context(token: Token, place: _Place) -> Tag:

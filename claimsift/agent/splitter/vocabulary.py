@@ -58,7 +58,7 @@ OTHER_VERBS = _words(
     "measures costs runs weighs lasts holds works records prints charges ships sleeps seats stands starts plays covers "
     "accepts handles takes looks needs lacks refreshes peaks retails spans reaches ranges captures shoots cost weigh"
 )
-PROVIDED = _words("included available supported provided supplied required offered")
+PROVIDED = _words("included available supported provided supplied required offered come comes")
 LACKING = _words("lack lacks lacking lacked without omits excludes nor")
 FILLER_ADVERBS = _words(
     "also additionally moreover furthermore notably overall finally lastly however then now currently still even just "

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from claimsift.checker.values.entries import Entry, Reading, Words
-from claimsift.checker.values.likeness import Likeness, split_compound
+from claimsift.checker.values.likeness import Likeness
 from claimsift.language.kinds import EXCEPTIONS, contrasts
+from claimsift.language.lexicon import split_compound
 from claimsift.language.units import is_money, names_of_dimension
 from claimsift.language.values import CODE, COUNT, Value, find_values
 from claimsift.language.words import content_words, term, term_set

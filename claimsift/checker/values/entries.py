@@ -20,7 +20,7 @@ _NO = re.compile(
 _YES = re.compile(r"(?:yes|y$|true|supported|included|available|standard|[✓✔✅])(?!\w)", re.IGNORECASE)
 _UNKNOWN = re.compile(r"(?:n/?a|null|unknown|unspecified|tb[acd]|not specified)?[-–—?. ]*", re.IGNORECASE)
 _DENIAL = re.compile(
-    r"(?:n['’]t|\b(?:no|not|without|lacks?|never|excludes?|excluding))\b(?! more| less|\.)([^,;.()\n]*)"
+    r"(?:n['’]t|\b(?:no|not|cannot|without|lacks?|never|excludes?|excluding))\b(?! more| less|\.)([^,;.()\n]*)"
     r"|\bnon[- ]?(\w+)",
     re.I,
 )

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from claimsift.language.lexicon import is_common
+from claimsift.language.lexicon import is_common, split_compound
 from claimsift.language.words import term
 from claimsift.models.encoder import Encoder
 
@@ -61,17 +61,6 @@ def _spellings(words: tuple[str, ...]) -> frozenset[str]:
     initials = "".join(word[0] if word.isalpha() else " " for word in words)
     acronyms = [initials[start : start + size] for size in (3, 4) for start in range(len(words) - size + 1)]
     return frozenset(map(term, (*words, *joined, *pieces, *acronyms, *(i for w in words for i in _initials(w)))))
-
-
-@lru_cache(maxsize=20_000)
-def split_compound(word: str) -> tuple[str, ...]:
-    """The two words that a long one is made of, such as "touch" and "screen", or nothing."""
-    for cut in range(4, len(word) - 2) if word.isalpha() and 7 < len(word) < 20 else []:
-        head, tail = word[:cut], word[cut:]
-        is_ending = tail in ("less", "ing", "able", "ion", "ions", "age", "ant", "ate", "let", "ship", "tooth")
-        if not is_ending and is_common(tail) and (is_common(head) or head in ("infra", "multi")):
-            return head, tail
-    return ()
 
 
 def _initials(word: str) -> list[str]:

@@ -51,7 +51,10 @@ def rows_holding(wanted: Wanted, passages: Sequence[Passage], likeness: Likeness
         is_filled = (entry.words or entry.says_yes or entry.readings) and not entry.says_no
         if is_filled and all(_holds_code(code, passage, entry) for code in codes):
             missing = _missing(needed, wanted.words, entry, likeness)
-            if not missing or (codes and _is_makers_name(missing, wanted, codes)):
+            is_affirmed = (
+                entry.says_yes and needed[:1] == entry.label and len(missing) == 1
+            )  # "ECC: Yes" for "ECC memory"
+            if not missing or is_affirmed or (codes and _is_makers_name(missing, wanted, codes)):
                 found.append(Match(passage, entry, fit(wanted, entry, None, likeness)))
     return sorted(found, key=lambda match: (match.fit.is_contrary, not match.entry.is_row, -match.fit.score))
 
@@ -129,11 +132,15 @@ def is_sure(match: Match, wanted: Wanted, passages: Sequence[Passage], likeness:
     held = set(map(term, kind_words(match.passage.text)))
     if any(rivals(word) & held and term(word) not in held for word in kind_words(wanted.detail.words)):
         return False  # "front-wheel" for "all-wheel"
-    attribute = telling(wanted.attribute)
+    attribute = tuple(word for word in telling(wanted.attribute) if term(word) not in FILLERS)
+    if len(wanted.detail.words) == 1:
+        return match.fit.named >= ALIKE or any(likeness.holds(word, match.entry.label) for word in wanted.owner)
     if match.fit.named >= ALIKE or not attribute:
         return True
     labels = (entry.label for entry in map(entry_of, passages) if entry.is_row and not entry.says_no)
     has_own_row = any(label and all(likeness.holds(word, attribute) for word in label) for label in labels)
-    is_in_label = any(likeness.holds(word, match.entry.label) for word in own_words(wanted))
+    is_in_label = (match.entry.says_yes or not wanted.detail.words.islower()) and any(
+        likeness.holds(word, match.entry.label) for word in own_words(wanted)
+    )
     is_distinct = not wanted.detail.words.islower() or len(own_words(wanted)) > 1
     return is_in_label or bool(codes_of(wanted)) or (is_distinct and not has_own_row)

@@ -7,7 +7,7 @@ from claimsift.checker.values.attributes import ALIKE, Wanted, telling
 from claimsift.checker.values.candidates import Candidate, find_candidates
 from claimsift.checker.values.likeness import Likeness
 from claimsift.checker.values.outcome import Lead, Outcome, refuted, supported
-from claimsift.checker.values.refuting import casts_doubt, is_same_attribute, is_something_else
+from claimsift.checker.values.refuting import casts_doubt, is_same_attribute, is_something_else, is_the_one_left
 from claimsift.checker.values.relation import OPEN_BOUNDS, Relation
 from claimsift.documents import Passage
 from claimsift.language.units import names_its_attribute
@@ -46,7 +46,7 @@ def compare_quantity(wanted: Wanted, claimed: Value, passages: Sequence[Passage]
         return _leads(candidate for candidate in agreeing if candidate.fit.covered >= best.fit.covered)
     if is_something_else(best, wanted):
         return Outcome()
-    if is_same_attribute(best, differing, wanted):
+    if is_same_attribute(best, differing, wanted) or is_the_one_left(best, found, wanted):
         return Outcome(_refutation(best, differing, claimed))
     is_named = best.fit.named >= ALIKE / 2 or (best.fit.anchored >= ALIKE and not wanted.specific)
     is_elsewhere = best.entry.is_row and best.fit.is_ownerless and best.fit.unexplained
@@ -101,6 +101,8 @@ def _supports(same: Candidate, usable: list[Candidate], wanted: Wanted) -> bool:
     if not fit.unexplained and (fit.anchored >= ALIKE or (is_alone and same.entry.has_label and not fit.lacks_part)):
         return True
     is_unnamed = not telling(wanted.naming) or not (wanted.specific or same.entry.has_label or fit.lacks_part)
+    if is_alone and not same.reading.near and len(same.entry.readings) > 2 and not fit.lacks_part:
+        return True  # one item in a row of many, whose label is not its name
     if not telling((*wanted.naming, *same.entry.label)) and same.entry.has_label:
         return True  # neither side says more than the unit
     return names_its_attribute(same.value.dimension) or (is_alone and is_unnamed)

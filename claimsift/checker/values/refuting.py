@@ -80,3 +80,14 @@ def is_same_attribute(best: Candidate, differing: list[Candidate], wanted: Wante
     if not names_its_attribute(best.value.dimension):
         return is_enumerated and fit.unexplained < 2
     return is_enumerated or (is_only_one and (fit.named < ALIKE or not fit.unexplained))
+
+
+def is_the_one_left(best: Candidate, found: list[Candidate], wanted: Wanted) -> bool:
+    """Whether a row is the claim's because no other can be: the "Camera" beside a "Front camera" is the rear one."""
+    if not best.entry.is_row or best.fit.lacks_part or wanted.value is None:
+        return False
+    rivals = [other for other in found if other.passage is not best.passage and not _is_out_of_scale(other, wanted)]
+    if best.fit.named >= 0.9 and any(other.fit.is_contrary and other.fit.named >= 0.9 for other in rivals):
+        return best.value.dimension != COUNT
+    is_only_limit = best.value.bound == wanted.value.bound == "up to" and not rivals and not best.reading.near
+    return is_only_limit and bool(telling(wanted.attribute)) and not wanted.specific
