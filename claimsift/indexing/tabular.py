@@ -88,7 +88,7 @@ def _text_records(stream: IO[str], name: str, suffix: str, expected: set[str], t
     top = [first] if named_json or letter == "{" else [first, *islice(rest, 5)]
     lines: Lines = chain(["\n"] * head.count("\n"), top, rest)
     opening = "".join((first or "{").split())[:2]
-    if named_json or suffix not in _TABLES and opening in ("{", '{"', "[", "[{", '["'):
+    if named_json or suffix not in _TABLES and (letter == "{" or opening in ("[", "[{", '["')):
         whole = opening[0] == "[" and suffix not in (".jsonl", ".ndjson") or opening in ("{", "[", "[{")
         if first is not None and (whole or suffix == ".json" and _parsed(first, "").error):
             yield from _json_records(_joined(lines), name, text_field)

@@ -237,7 +237,7 @@ def cached(tmp_path, monkeypatch):
     """Settings with a cache of their own, whose encoder still comes from the usual one."""
     monkeypatch.setattr("claimsift.indexing.index.load_encoder", lambda _: Encoder(*usual))
     usual = Settings().encoder, "cpu", Settings().cache_dir
-    return Settings(cache_dir=tmp_path / "cache")
+    return Settings(cache_dir=tmp_path / "cache", no_cache=False)
 
 
 def test_index_for_keeps_one_index_for_the_same_documents_and_refreshes_it(docs, cached, encoded):

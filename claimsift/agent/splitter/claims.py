@@ -17,7 +17,7 @@ from claimsift.agent.splitter.details import (
 )
 from claimsift.agent.splitter.phrases import Phrase
 from claimsift.agent.splitter.tokens import CONTENT, Tag, Token
-from claimsift.agent.splitter.wording import Referent, Wording, polished, spell
+from claimsift.agent.splitter.wording import Referent, Wording, noun_phrase, polished, spell
 from claimsift.language.words import term
 from claimsift.records import Claim, Detail
 
@@ -67,7 +67,7 @@ class _Writer:
         for modifier in modifiers:
             detail = Detail(words=spell(modifier.tokens), attribute=_content(head))
             article = "" if is_bare_count(modifier.tokens[0]) or head[-1].word.endswith("s") else "a"
-            text = polished(f"{self._referent.whole or 'It'} has {article} {detail.words} {spell(head)}")
+            text = polished(f"{self._referent.whole or 'It'} has {article} {noun_phrase(modifier.tokens + head)}")
             if self._referent.subject is None and self._clause.predicate:  # "Five days may be carried over"
                 main = self._clause.predicate[0]
                 wording = Wording(self._clause, replace(self._referent, wording=spell(phrase.body)))
@@ -172,7 +172,8 @@ class _Writer:
         is_category = clause.classifies(phrase) and not (part or self._referent.is_person or is_bare_count(tokens[0]))
         noun = "" if is_category and len(_content(nouns).split()) <= 2 else _content(nouns)  # "is a 6-inch phone"
         if phrase.parent and phrase.first_word == "of":  # "a resolution of…"
-            noun = f"{_content(measured_body(phrase.parent) + phrase.parent.tail)} {noun}".strip()
+            measure = _content(measured_body(phrase.parent) + phrase.parent.tail)
+            noun = f"{measure} {noun}".strip() or phrase.parent.last_noun  # even a "range" says something here
         verbs = _content(token for token in phrase.lead if token not in tokens)
         is_predicate = not phrase.parent and not phrase.holds(Tag.DETERMINER) and phrase.only_is
         attribute = noun or verbs or (part if is_predicate else "")

@@ -59,8 +59,8 @@ def find_modifiers(body: list[Token]) -> list[Modifier]:
                 modifiers[-1].tokens.append(token)
             else:
                 modifiers.append(Modifier([token]))
-        elif token.word == "of" and follows and before and before.tag is Tag.NAME:
-            return [m for m in modifiers if m.tokens[0].tag is Tag.VALUE]  # one name: "Order of the Bath"
+        elif token.tag is Tag.AND or (token.word == "of" and follows and before and before.tag is Tag.NAME):
+            return [m for m in modifiers if m.tokens[0].tag is Tag.VALUE]  # "Order of the Bath", "between A and B"
         elif is_praise(token) and (token.tag is Tag.ADJECTIVE or position < len(body) - 1):
             modifiers.append(Modifier([token], is_praise=True))
         elif token.tag is Tag.ADJECTIVE and not is_padding(token) and token is not body[-1]:

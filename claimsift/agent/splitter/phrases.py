@@ -80,7 +80,9 @@ def cut_phrases(tokens: list[Token]) -> list[Phrase]:
     in_brackets = False
     for position, token in enumerate(tokens):
         phrase, rest = phrases[-1], tokens[position + 1 : position + 8]
-        if token.tag in _JOINTS:
+        if token.word == "and" and phrase.lead[-1:] and phrase.lead[-1].word == "between" and not phrase.holds(Tag.AND):
+            phrase.body.append(token)
+        elif token.tag in _JOINTS:
             in_brackets = token.tag is Tag.OPEN or (in_brackets and token.tag is not Tag.CLOSE)
             if phrase.lead or phrase.body:
                 phrases.append(Phrase())

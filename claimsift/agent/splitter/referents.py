@@ -9,6 +9,7 @@ from claimsift.agent.splitter.clauses import Clause
 from claimsift.agent.splitter.details import is_padding, subject_modifiers
 from claimsift.agent.splitter.tokens import CONTENT, Tag, Token
 from claimsift.agent.splitter.wording import Referent, spell
+from claimsift.language.lexicon import is_common, usual_tag
 from claimsift.language.names import are_siblings, looks_proper, name_key, name_words
 from claimsift.language.words import term
 
@@ -193,8 +194,9 @@ def _as_name(tokens: list[Token]) -> str:
         return ""
     run = list(takewhile(lambda token: token.tag is Tag.NAME or token.text[0].isdigit(), content))
     name = " ".join(token.text for token in run)
-    is_model = len(run) > 1 or (looks_proper(name) and not name.isupper())
-    is_all = len(run) == len(content) and (is_model or not name.isupper() or len(tokens) == 1)
+    is_acronym = name.isupper() and (name.isalpha() or name[0].isdigit())  # "NFC" and "5G", but not "X2"
+    is_model = len(run) > 1 or (looks_proper(name) and not is_acronym)
+    is_all = len(run) == len(content) and (is_model or not is_acronym or len(tokens) == 1)
     return name if is_all or (is_model and any(c.isdigit() for c in name)) else ""
 
 
@@ -203,7 +205,12 @@ def _is_short_for(name: str, subject: str | None) -> bool:
 
 
 def _owner(tokens: list[Token]) -> str:
-    """The name in "Corvane's policy"."""
+    """The name in "Corvane's policy" or "the Tokyo subway"."""
+    tokens = tokens[1:] if tokens[:1] and tokens[0].word == "the" else tokens
     name = list(takewhile(lambda token: token.tag is Tag.NAME, tokens))
-    is_owner = [token.word for token in tokens[len(name) : len(name) + 1]] == ["'s"] and tokens[-1].tag is Tag.NOUN
-    return spell(name) if is_owner and not any(token.tag is Tag.NAME for token in tokens[len(name) :]) else ""
+    rest = tokens[len(name) :]
+    if not name or not rest or rest[-1].tag is not Tag.NOUN or any(token.tag is Tag.NAME for token in rest):
+        return ""
+    is_proper = name[0].text.istitle() and name[0].text.isalpha() and usual_tag(name[0].text) == "NNP"
+    is_proper = is_proper and not is_common(name[0].text) and not name[0].text.endswith(("ish", "ese", "an", "ch"))
+    return spell(name) if rest[0].word == "'s" or is_proper else ""  # but "Scottish law" is no one's

@@ -50,16 +50,20 @@ def tag_sentence(text: str, start: int, end: int, mentions: Sequence[tuple[int, 
             place.has_verb, place.may_be_new = place.has_verb and not is_definite, True
         place.before = place.before if token.tag is Tag.ADVERB else token
     if not any(token.tag in (Tag.VERB, Tag.AUXILIARY) for token in tokens):
-        _find_hidden_verb(tokens)
+        _find_hidden_verb(tokens, is_full=text.endswith(".", start, end))
     return tokens
 
 
-def _find_hidden_verb(tokens: list[Token]) -> None:
+def _find_hidden_verb(tokens: list[Token], is_full: bool) -> None:
     """Where there seems to be no verb, it is a word that is more often something else: "rights last 5 years"."""
     for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
         is_plural = before.tag in (Tag.NOUN, Tag.NAME) and before.word.endswith("s")
         is_possible = token.tag in (Tag.NOUN, Tag.ADJECTIVE) and can_be_verb(token.word)
-        if is_plural and is_possible and after.tag in (Tag.PREPOSITION, *_OPENS_OBJECT):
+        is_singular = (
+            is_full and before is tokens[0] and before.tag in (Tag.NOUN, Tag.NAME) and token.word.endswith("s")
+        )
+        fits = after.tag in (Tag.NOUN, Tag.ADJECTIVE) if is_singular else after.tag in (Tag.PREPOSITION, *_OPENS_OBJECT)
+        if (is_plural or is_singular) and is_possible and fits:
             token.tag = Tag.VERB
             return
 
@@ -163,7 +167,12 @@ def _ed_form(token: Token, place: _Place) -> Tag:
     if (precedes_noun or after.tag is Tag.ADJECTIVE) and not is_past:
         return Tag.ADJECTIVE
     follows_aside = before.tag is Tag.COMMA and (is_past or (not place.has_verb and after.tag in NOMINAL))
-    return Tag.VERB if follows_aside or (before.tag is Tag.AND and place.has_verb) else Tag.PARTICIPLE
+    return (
+        Tag.VERB
+        if follows_aside
+        or (before.tag is Tag.AND and (place.has_verb or place.may_be_new and after.tag in _OPENS_OBJECT))
+        else Tag.PARTICIPLE
+    )
 
 
 def _is_verb(word: str, place: _Place) -> bool:

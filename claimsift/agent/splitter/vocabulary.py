@@ -84,7 +84,7 @@ PRAISE_NOUNS = term_set("choice experience treat buy pick companion workhorse pe
 STAND_INS = term_set("device product model item unit machine company firm version gadget")
 PADDING = term_set(
     """feature option capability functionality technology connectivity support setup system variety range array
-    selection additional other various different several multiple added extra further ability capacity compatibility
+    selection additional other various different several multiple added extra further ability compatibility
     compatible available built integrated onboard scheme variant configuration function total notable key basic
     purpose"""
 )

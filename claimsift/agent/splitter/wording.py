@@ -43,20 +43,20 @@ class Wording:
     def sentence(self, phrase: Phrase, body: list[Token]) -> str:
         """The claim that a phrase makes, with `body` for its noun phrase."""
         predicate = f"{self._predicate(phrase, body)} {spell(self._clause.condition_on(phrase))}"
-        if self._clause.is_command and phrase in self._clause.predicate:
+        if self._clause.is_command and predicate.split()[0] not in ("has", "is", "was"):
             name = re.sub("^The ", "the ", self._referent.wording) if self._referent.subject else "it"
             return polished(re.sub(r"\bit\b", lambda _: name, predicate, count=1))
         return polished(f"{self._referent.wording} {predicate}")
 
     def _predicate(self, phrase: Phrase, body: list[Token]) -> str:
         lead = [token for token in phrase.lead if token.word not in words.FILLER_ADVERBS]
-        parent, noun_phrase = phrase.parent, _noun_phrase(body, is_had=phrase.first_word in ("", "with"))
+        parent, nouns = phrase.parent, noun_phrase(body, is_had=phrase.first_word in ("", "with"))
         if any(token.word == "nor" for token in phrase.joint) and not (phrase.sibling or phrase).denies(in_lead=True):
-            noun_phrase = f"no {noun_phrase}"
+            nouns = f"no {nouns}"
         if parent is None or parent in self._clause.setting or self._skips_to_subject(phrase, parent):
-            return f"{self._as_main_verb(phrase, lead)} {noun_phrase}"
+            return f"{self._as_main_verb(phrase, lead)} {nouns}"
         if phrase.in_brackets and not lead:
-            return f"{self._predicate(parent, parent.body)} ({noun_phrase})"
+            return f"{self._predicate(parent, parent.body)} ({nouns})"
         if phrase.first_word in ("including", "like") and not phrase.lead[1:]:
             while parent.parent and parent.first_word == "in" and not parent.is_plain:
                 parent = parent.parent  # "newspapers in Kenya, including…"
@@ -68,7 +68,7 @@ class Wording:
         else:
             kept = measured_body(parent) if phrase.first_word == "of" else short_body(parent)
             stem = self._predicate(parent, kept + parent.tail)
-        return f"{stem} {_lowered(lead)} {noun_phrase}"
+        return f"{stem} {_lowered(lead)} {nouns}"
 
     def _skips_to_subject(self, phrase: Phrase, parent: Phrase) -> bool:
         """ "is a phone with a camera" is said more simply as "has a camera"."""
@@ -102,15 +102,13 @@ def _lowered(lead: list[Token]) -> str:
     return " ".join(token.text.lower() for token in lead)
 
 
-def _noun_phrase(body: list[Token], is_had: bool) -> str:
+def noun_phrase(body: list[Token], is_had: bool = False) -> str:
     """ "With its steel case" turns into "has a steel case", and a word that opened the sentence loses its capital."""
-    if (
-        not body
-        or body[0].tag in (Tag.NAME, Tag.SUBJECT)
-        or (body[0].value and not body[0].text.split()[0].istitle())
-        or (body[0].value and body[0].value.dimension == DATE)
-    ):
+    if not body or body[0].tag in (Tag.NAME, Tag.SUBJECT):
         return spell(body)
-    is_owned = is_had and body[0].word in ("its", "their", "this")
-    first = ("" if body[-1].word.endswith("s") else "a") if is_owned else body[0].text[0].lower() + body[0].text[1:]
-    return spell([replace(body[0], text=first), *body[1:]])
+    first = body[0]
+    if first.value and (first.value.dimension == DATE or not first.text.split()[0][1:].islower()):
+        return spell(body)
+    is_owned = is_had and first.word in ("its", "their", "this")
+    word = ("" if body[-1].word.endswith("s") else "a") if is_owned else first.text[0].lower() + first.text[1:]
+    return spell([replace(first, text=word), *body[1:]])

@@ -97,7 +97,9 @@ def fit(wanted: Wanted, entry: Entry, reading: Reading | None, likeness: Likenes
     own = (*entry.label, *(reading.near if reading else ()))
     title = (*own, *(() if entry.has_label else (*entry.heading, *entry.lead)))
     # A word for the dimension itself is no surprise, unless the claim plainly names something else.
-    is_plain = max(sureness) >= ALIKE or not wanted.specific or not telling(wanted.owner)
+    is_plain = (
+        max(sureness) >= ALIKE or not wanted.specific or all(present[w][0] < ALIKE for w in telling(wanted.owner))
+    )
     expected = wanted.dimension_names if is_plain else frozenset()
     strange = [w for w in telling(title) if likeness.best(w, wanted.said) < ALIKE and term(w) not in expected]
     # A label that the claim matches in full settles the attribute, whatever else stands beside the value.
@@ -108,6 +110,8 @@ def fit(wanted: Wanted, entry: Entry, reading: Reading | None, likeness: Likenes
     score += _OWNER * min(sum(worth[word] for word in set(wanted.owner)), _MOST_FOR_OWNER)
     owner, part = telling(wanted.owner), telling(tuple(content_words(wanted.detail.part)))
     part = part[-1:] if entry.is_row else part  # a sheet may qualify the noun in other words
+    if entry.is_row and wanted.specific and min(sureness) == 1:
+        part = ()  # any part has a weight, but "Torque" is the motor's whether the row says so or not
     return Fit(
         score=round(score, 3),
         named=max(sureness),
