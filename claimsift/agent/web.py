@@ -106,7 +106,7 @@ class WebSteps:
         excerpts = [(page, excerpt) for page in parsed if (excerpt := page.about(subject, identity))]
         excerpts.sort(key=lambda pair: (self._sources.domains.rank(pair[0].page.url), not pair[1].is_own))
         text = without_name(query, subject)
-        vector = self._sources.encoder.encode([text])[0] if excerpts else None
+        vector = self._sources.encoder.encode([text])[0]
         chosen: dict[str, tuple[ParsedPage, Excerpt]] = {}
         task.readings = []
         for page, excerpt in excerpts:

@@ -10,7 +10,8 @@ _BOUNDS: dict[Bound, str] = {
     "at most": r"at most|(?:no|not) more than",
     "at least": r"at least|(?:no|not) (?:less|fewer) than|as (?:little|few|low) as|a minimum of|≥|>=",
     "under": r"(?:just |well )?(?:under|below|(?:less|fewer|lower|lighter|shorter) than)|before|<",
-    "over": r"(?:just |well )?(?:(?<!carry )(?<!roll )over|above|(?:more|greater|higher|longer) than)|in excess of|exceed(?:s|ing)|>",
+    "over": r"(?:just |well )?(?:(?<!carry )(?<!roll )over|above|(?:more|greater|higher|longer) than)"
+    r"|in excess of|exceed(?:s|ing)|>",
     "about": r"about|(?<!built )around|approx(?:imately|\.)?|roughly|nearly|almost|circa|ca\.|close to|~|≈",
 }
 _BEFORE = re.compile(
