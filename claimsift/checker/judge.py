@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from claimsift.checker.probes import Probe, probes_for, weigh
 from claimsift.checker.prose import ProseJudge
-from claimsift.checker.prose_guard import earned, for_prose
+from claimsift.checker.prose_guard import earned, for_own_event, for_prose
 from claimsift.checker.values.comparer import Comparer
 from claimsift.checker.values.entries import entry_of
 from claimsift.checker.values.outcome import Outcome, opposite, undecided
@@ -61,6 +61,7 @@ class Judge:
             if case.finding is None:
                 case.finding = undecided("source_silent", "The closest passages neither confirm nor contradict it.")
                 case.finding.evidence = [Evidence.quoting(passage, "neutral") for passage in case.passages[:1]]
+            case.finding = for_own_event(case.finding, case.claim.statement, case.details, self._comparer.likeness)
 
     def _probe(self, probing: list[tuple[Case, list[Probe]]]) -> None:
         pairs = list(dict.fromkeys(probe.pair for _, probes in probing for probe in probes))

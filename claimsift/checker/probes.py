@@ -68,6 +68,8 @@ def probes_for(
     for rank, passage in enumerate(passages):
         entry = entry_of(passage)
         usual = _usual_share(wanted, passage)
+        if passage.text == passage.title:
+            continue  # the document's own title says nothing of a film's or a person's
         if entry.is_row and (entry.words or entry.says_no or entry.says_yes) and (rank < _RANKS or usual):
             worth, is_closed = _worth(wanted, passage, entry, usual, likeness)
             is_closed = is_closed and not outcome.is_mentioned and not detail.incidental

@@ -17,6 +17,11 @@ from claimsift.language.words import atoms, content_words, findable_terms, term,
 from claimsift.records import Detail, Finding
 
 _ON_TOPIC = 0.6  # the share of a claim's other words that a refuting passage must hold
+_CLAUSE_BREAK = re.compile(r"[,;]|\b(?:when|after|before|while|and|but)\b")
+_RELATIVE = re.compile(r"\s(?P<actor>[A-Z]\w+), (?:which|who) [^,;]*$")
+_OWNED = re.compile(
+    r"(?i:his|her|its|their) (?:[a-z]+ ){0,2}?(?P<actor>(?!was |were )[a-z]+) (?:[A-Z]\w+ ){0,3}(?:was |were )?(?:born|[a-z]+ed)\b"
+)
 
 
 def for_prose(statement: str, details: Sequence[Detail], passages: Sequence[Passage]) -> str | None:
@@ -54,6 +59,23 @@ def earned(
     if finding.verdict == "refuted" and quoted and not _rules_out(statement, subject, details, quoted[0], likeness):
         return _withdrawn(finding, "The closest passages are about something else.")
     return finding
+
+
+def for_own_event(finding: Finding, statement: str, details: Sequence[Detail], likeness: Likeness) -> Finding:
+    """Withdraw a refutation whose dates are all another party's, as in "her son was born in 1985"."""
+    if finding.verdict != "refuted" or not finding.evidence or [v.dimension for v in _values(details)] != [DATE]:
+        return finding
+    quote, said = finding.evidence[0].quote, tuple(content_words(statement))
+    actors = [_actor(quote[: value.start]) for value in find_values(quote) if value.dimension == DATE]
+    if actors and all(actor and not likeness.holds(actor, said) for actor in actors):
+        return _withdrawn(finding, "The closest passages date something else.")
+    return finding
+
+
+def _actor(opening: str) -> str | None:
+    """Who acts in the last clause, if that is a "her son" or a "Brisa, which"."""
+    found = _RELATIVE.search(opening) or _OWNED.match(_CLAUSE_BREAK.split(opening)[-1].strip())
+    return found["actor"].lower() if found else None
 
 
 def _unconfirmed(wanted: Wanted, quoted: list[Passage], likeness: Likeness) -> bool:

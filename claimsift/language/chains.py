@@ -17,6 +17,7 @@ _JOIN = re.compile(
     r"[ -]?(?P<size>[x×*]|by\b)[ -]?|\s?(?P<range>[-–—~]|\.\.\.|…|to\b|up to\b)\s?|(?P<list>\s?/\s?|,? (?:and|or) )"
 )
 _PRONOUN_ONE = re.compile(r"one(?:$|\W$|\W\W| (?:of|day|another|that|can|is)\b)", re.IGNORECASE)
+_YEAR_AND_AGENT = re.compile(r"in [12]\d{3} by ", re.IGNORECASE)  # "founded in 1951 by two sisters" is no size
 _LONGEST_CHAIN = 12
 
 
@@ -43,6 +44,8 @@ def read_chain(text: str, position: int, currency: Unit | None) -> Iterator[Link
             return
         join = "range" if is_between and "and" in joint[0] else str(joint.lastgroup)
         if join == "list" and link.unit:
+            return
+        if _YEAR_AND_AGENT.fullmatch(text, max(0, link.start - 3), joint.end()):
             return
         position = joint.end() + bool(currency and text[joint.end() : joint.end() + 1] in "$€£₹¥")
 

@@ -30,7 +30,8 @@ NUMBER = re.compile(
       |(?P<words>(?:a(?=\ (?:{_MAGNITUDE_WORD}))|{_SMALL_WORD})
           (?:(?:[ -]|(?<=hundred)\ and\ )(?:{_SMALL_WORD}|{_MAGNITUDE_WORD})\b(?!-[a-z]{{4}})){{0,7}})\b
           (?P<half>\ and\ a\ half)?
-      |(?P<multiple>{"|".join(_MULTIPLES)})(?:\b|(?=core)))""",
+      |(?!single(?:\ (?:in|on|of|by|was|is)\b|[.,;]))  # a song, not a count
+       (?P<multiple>{"|".join(_MULTIPLES)})(?:\b|(?=core)))""",
     re.IGNORECASE | re.VERBOSE,
 )
 _SHORT_MAGNITUDE = re.compile(r"(?:[kKMB]|mn|bn|m)\b")

@@ -26,9 +26,13 @@ ANOTHER_THING = [
     *against("Halden Freight's operating profit was €40 million.", "Halden Freight's net profit was {?€31 million}."),
     *against("In Q1 2023 revenue was €120 million.", "In Q2 2023 revenue was {?€135 million}."),
     *against("The tenant must give 30 days' notice.", "The landlord must give {?60 days'} notice."),
+    *against("Mara Quill\nHer son was born in 1985.", "Mara Quill was born in {?1960}."),
+    *against("Mara Quill\nShe moved to Leeds after her father died in 1951.", "Mara Quill died in {?1990}."),
+    *against("Halden\nIt acquired Brisa, which was founded in 1951.", "Halden was founded in {?1960}."),
 ]
 
 SAME_THING = [
+    *against("Mara Quill\nHer first single came out in 2009.", "Mara Quill released her debut single in {+2009}."),
     *sheet("Weight: 2 kg (2.4 kg with stand)", "With its stand, the Brisa K4 weighs {+2.4 kg}."),
     *sheet("Voltage: 100-240 V", "The Brisa K4 runs on {+230 V}."),
     *sheet("Height: 70-120 cm", "The Brisa K4 has a height of {+up to 120 cm}."),
@@ -55,6 +59,8 @@ SAME_THING = [
 ]
 
 NOT_THE_SAME = [
+    *against("Halden\nIt was founded in 1951 by two sisters.", "Halden was founded in {-1960}."),
+    *against("Halden\nIts first depot opened in 1951.", "Halden opened its first depot in {-1960}."),
     *sheet("Sunroof: Optional", "The Brisa K4 has a {~sunroof} as standard."),
     *sheet("Batteries: Not included", "The Brisa K4 comes with {-batteries}."),
     *sheet("Contains gluten: Yes", "The Brisa K4 is {-gluten-free}."),
