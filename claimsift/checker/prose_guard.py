@@ -20,7 +20,8 @@ _ON_TOPIC = 0.6  # the share of a claim's other words that a refuting passage mu
 _CLAUSE_BREAK = re.compile(r"[,;]|\b(?:when|after|before|while|and|but)\b")
 _RELATIVE = re.compile(r"\s(?P<actor>[A-Z]\w+), (?:which|who) [^,;]*$")
 _OWNED = re.compile(
-    r"(?i:his|her|its|their) (?:[a-z]+ ){0,2}?(?P<actor>(?!was |were )[a-z]+) (?:[A-Z]\w+ ){0,3}(?:was |were )?(?:born|[a-z]+ed)\b"
+    r"(?i:his|her|its|their) (?:[a-z]+ ){0,2}?(?P<actor>(?!was |were )[a-z]+) "
+    r"(?:[A-Z]\w+ ){0,3}(?:was |were )?(?:born|[a-z]+ed)\b"
 )
 
 

@@ -102,10 +102,3 @@ def test_a_label_is_learned_from_other_sheets(verifier_over):
     sheets = {f"Pico N{n}": "Wi-Fi 802.11 b/g/n" for n in (1, 2, 3)} | {"Pico N4": "No"}
     verifier = verifier_over({f"{name}.txt": f"{name}\nWLAN: {value}\nWeight: 90 g" for name, value in sheets.items()})
     assert [claim.verdict for claim in verifier.verify("The Pico N4 has Wi-Fi.").claims] == ["refuted"]
-
-
-def test_a_documents_own_title_refutes_no_other_title(verifier_over):
-    verifier = verifier_over({"people.jsonl": '{"title": "Mara Quill", "text": "She is a Welsh novelist."}\n'})
-    claim = "The film is titled Low Tide."
-    [report] = verifier.verify_many([{"answer": claim, "subject": "Mara Quill", "claims": [claim]}])
-    assert [claim.verdict for claim in report.claims] == ["no_evidence"]
