@@ -27,6 +27,7 @@ LAYERS = [
     "agent",
     "retrievers checker",
     "indexing",
+    "readers",
     "models language llm gate",
     "chat_server protocols settings",
     "records",

@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from claimsift.errors import InputError, describe
-from claimsift.indexing.readers.catalogue import key_of
 from claimsift.indexing.tabular import Record, read_records
+from claimsift.readers.catalogue import key_of
 from claimsift.records import Row
 
 File = str | os.PathLike[str]

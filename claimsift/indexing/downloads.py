@@ -10,7 +10,7 @@ import httpx
 
 from claimsift import __version__
 from claimsift.errors import InputError
-from claimsift.indexing.readers.limits import MEGABYTE
+from claimsift.readers.limits import MEGABYTE
 
 AGENT = "claimsift"
 _PASSING = {408, 425, 429, 500, 502, 503, 504}

@@ -13,9 +13,9 @@ from protego import Protego
 
 from claimsift.errors import InputError
 from claimsift.indexing.downloads import AGENT, Downloader, Reply
-from claimsift.indexing.readers import SUFFIXES
-from claimsift.indexing.readers.limits import MEGABYTE
 from claimsift.indexing.sitemaps import Sitemap, parse_sitemap
+from claimsift.readers import SUFFIXES
+from claimsift.readers.limits import MEGABYTE
 
 MAX_REDIRECTS = 5
 MAX_SITEMAPS = 1000

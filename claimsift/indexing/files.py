@@ -7,9 +7,9 @@ from pathlib import Path
 
 from claimsift.errors import InputError
 from claimsift.indexing.database import DATABASE_NAME
-from claimsift.indexing.readers import SUFFIXES
-from claimsift.indexing.readers.limits import MAX_FILE_BYTES, MEGABYTE
 from claimsift.indexing.sources import is_url, locate, printable, require_existing
+from claimsift.readers import SUFFIXES
+from claimsift.readers.limits import MAX_FILE_BYTES, MEGABYTE
 
 _HIDDEN = (".", "~$")  # the second marks an office program's lock file
 

@@ -151,7 +151,7 @@ def index_for(paths: Iterable[Target], settings: Settings, progress: Progress | 
 
 
 def nothing_to_index(targets: list[str], problems: list[Problem]) -> str:
-    from claimsift.indexing.readers import SUFFIXES
+    from claimsift.readers import SUFFIXES
 
     why = " ".join(map(str, problems[:3])) or f"The kinds that can be read are {', '.join(sorted(SUFFIXES))}."
     named = ", ".join(public_url(target) if is_url(target) else printable(target) for target in targets)

@@ -12,10 +12,10 @@ from typing import Any
 from pydantic import ValidationError
 
 from claimsift.errors import InputError
-from claimsift.indexing.readers.catalogue import key_of
-from claimsift.indexing.readers.directions import TOTALS
-from claimsift.indexing.readers.wording import is_unit
 from claimsift.indexing.tabular import Record, read_records
+from claimsift.readers.catalogue import key_of
+from claimsift.readers.directions import TOTALS
+from claimsift.readers.wording import is_unit
 from claimsift.records import Row
 
 __all__ = ["Record", "read_records", "read_rows"]

@@ -5,7 +5,7 @@ import zlib
 from typing import NamedTuple
 
 from claimsift.errors import InputError
-from claimsift.indexing.readers.limits import MEGABYTE
+from claimsift.readers.limits import MEGABYTE
 
 MAX_SITEMAP_BYTES = 50 * MEGABYTE  # the protocol's own limit
 _ROOT = re.compile(rb"<(?:\w+:)?(urlset|sitemapindex)[\s>/]")

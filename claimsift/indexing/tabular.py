@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import IO, Any
 
 from claimsift.errors import InputError, describe
-from claimsift.indexing.readers import cells
-from claimsift.indexing.readers.catalogue import key_of
-from claimsift.indexing.readers.cells import Cells
-from claimsift.indexing.readers.decoding import open_text
-from claimsift.indexing.readers.limits import MAX_FILE_BYTES, MAX_LINE, MAX_NESTING, MEGABYTE, TOO_DEEP, TOO_LONG
+from claimsift.readers import cells
+from claimsift.readers.catalogue import key_of
+from claimsift.readers.cells import Cells
+from claimsift.readers.decoding import open_text
+from claimsift.readers.limits import MAX_FILE_BYTES, MAX_LINE, MAX_NESTING, MEGABYTE, TOO_DEEP, TOO_LONG
 
 _TABLES = (".csv", ".tsv", ".tab")
 _TEXTS = (".txt", ".text", ".md", ".markdown")

@@ -7,8 +7,9 @@ from datetime import UTC, datetime
 from pathlib import PurePath
 from typing import Any
 
+from claimsift import readers
 from claimsift.errors import InputError, describe
-from claimsift.indexing import passages, readers
+from claimsift.indexing import passages
 from claimsift.indexing.files import Found, read_file
 from claimsift.indexing.result import IndexResult, Problem, Progress
 from claimsift.indexing.sources import Entry, Register, public_url, relative_to

@@ -9,12 +9,12 @@ import numpy as np
 from claimsift.documents import Passage
 from claimsift.indexing.naming import Names
 from claimsift.indexing.passages import search_text, split_document
-from claimsift.indexing.readers import read_text
 from claimsift.indexing.sheet import Sheet
 from claimsift.indexing.subjects import Subject, is_policy
 from claimsift.language.names import name_spans, name_words
 from claimsift.models.encoder import Encoder
 from claimsift.protocols import Query
+from claimsift.readers import read_text
 from claimsift.records import ContextItem
 from claimsift.retrievers.local import CANDIDATES, without_name
 

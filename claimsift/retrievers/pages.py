@@ -11,12 +11,12 @@ import numpy as np
 from claimsift.documents import Passage
 from claimsift.indexing.naming import Names
 from claimsift.indexing.passages import search_text, split_document
-from claimsift.indexing.readers import read_text
 from claimsift.indexing.sheet import Sheet
 from claimsift.indexing.subjects import Subject
 from claimsift.language.names import are_siblings, name_key, name_spans, name_words
 from claimsift.language.words import atoms, findable_terms, term
 from claimsift.models.encoder import Encoder
+from claimsift.readers import read_text
 from claimsift.retrievers.local import CANDIDATES
 from claimsift.retrievers.namesakes import Identity, split_name
 from claimsift.retrievers.search_cache import Page

@@ -7,7 +7,7 @@ import pytest
 
 from claimsift.indexing import downloads
 from claimsift.indexing.fetch import Fetcher, Validators
-from claimsift.indexing.readers import read_documents
+from claimsift.readers import read_documents
 
 PAGE = b"<h1>Brook P1</h1><p>Weight: 187 g</p>"
 HTML = {"Content-Type": "text/html"}

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from claimsift import readers
 from claimsift.errors import InputError, ModelError
-from claimsift.indexing import files, passages, readers
+from claimsift.indexing import files, passages
 from claimsift.indexing.index import Index, index_for
 from claimsift.models.encoder import Encoder
 from claimsift.settings import Settings

@@ -8,8 +8,8 @@ import pytest
 
 from claimsift.errors import InputError
 from claimsift.indexing.inputs import read_records, read_rows
-from claimsift.indexing.readers import cells
-from tests.indexing.readers.samples import workbook
+from claimsift.readers import cells
+from tests.readers.samples import workbook
 
 TABLE = [["sku", "name", "description", "seller"], ["00123", "Brook P1", "Small; quiet, for a café.", "Müller"]]
 OBJECT = dict(zip(*TABLE, strict=True))

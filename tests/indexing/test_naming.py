@@ -4,8 +4,8 @@ import pytest
 
 from claimsift.indexing.naming import Names
 from claimsift.indexing.passages import split_document
-from claimsift.indexing.readers import read_documents
 from claimsift.indexing.subjects import Subject
+from claimsift.readers import read_documents
 
 NAMES = Names(
     [

@@ -9,8 +9,8 @@ from claimsift.errors import InputError
 from claimsift.eval import inputs
 from claimsift.eval.audit.sample import SampleKey
 from claimsift.eval.inputs import Entry, File, Rows, read_entries, read_label
-from claimsift.indexing.readers.catalogue import key_of
 from claimsift.plain import plain
+from claimsift.readers.catalogue import key_of
 from claimsift.records import Report, Row, Summary, Verdict
 from claimsift.report.load import load_reports
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from claimsift.errors import InputError
 from claimsift.indexing.inputs import read_records
-from claimsift.indexing.readers.decoding import decode
+from claimsift.readers.decoding import decode
 
 _ROWS = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".xlsx")
 _TEXT = (".txt", ".text", ".md")

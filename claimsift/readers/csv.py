@@ -1,0 +1,15 @@
+"""CSV and TSV."""
+
+import io
+from collections.abc import Iterator
+
+from claimsift.documents import Document
+from claimsift.readers import cells, decimals, sheets
+from claimsift.readers.decoding import decode
+
+
+def read(data: bytes) -> Iterator[Document]:
+    delimiter, lines = cells.delimited_rows(cells.bounded_lines(io.StringIO(decode(data))))
+    rows = list(sheets.grid(lines).values())
+    decimals.normalise(rows, comma_locale=delimiter == ";")
+    return sheets.sheet_documents(rows)

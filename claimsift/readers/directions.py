@@ -1,0 +1,112 @@
+"""Which way a table runs: whether its rows are attributes, or products and options."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from claimsift.documents import Document
+from claimsift.readers.catalogue import CODE_KEYS, NAME_KEYS, key_of, own_key, path_of, record_document
+from claimsift.readers.grids import (
+    LABEL_HEADERS,
+    SAMPLE,
+    UNIT_HEADERS,
+    Grid,
+    distinct,
+)
+from claimsift.readers.wording import is_label
+
+TOTALS = {"total", "totals", "subtotal", "grandtotal", "sum"}
+_CONDITION = re.compile(
+    r"(?:min|max|typ|nom)(?:imum|ical|inal)?\.?|(?:test )?conditions?|notes?|remarks?|comments?|symbol|metric|imperial"
+    r"|(?:FY|[QH][1-4])? ?(?:19|20)\d\d|(?:FY|Q)\d\d?|[\d.,]+ ?(?:Hz|V|°[CF])",
+    re.IGNORECASE,
+)
+
+
+def _shape(text: str) -> str:
+    """What is left of a value when its digits and words are taken out: "187 g" and "201 g" look alike."""
+    if text.lower() in ("yes", "no", "true", "false"):
+        return "yes"
+    if not any(map(str.isdigit, text[:40])):
+        return "words"
+    return re.sub(r"\d", "0", text[:40]) if re.fullmatch(r"[\d.,]+", text) else re.sub(r"[\d.,]+", "0", text[:40])
+
+
+def _likeness(lines: Sequence[Sequence[str]]) -> float:
+    """How often neighbours in these rows, or columns, have the same shape."""
+    alike = [_shape(a) == _shape(b) for line in lines for a, b in pairwise(text for text in line if text)]
+    return sum(alike) / len(alike) if alike else 0.5
+
+
+def is_uniform(texts: list[str]) -> bool:
+    return len(texts) > 1 and all(any(map(str.isdigit, text)) for text in texts) and _likeness([texts]) > 0.6
+
+
+def _name_likeness(texts: Sequence[str]) -> float:
+    """Names of products hold digits and share a first word. Names of attributes hold units."""
+    firsts = Counter(text.partition(" ")[0] for text in texts)
+    marks = [
+        (any(map(str.isdigit, text)) + (firsts[text.partition(" ")[0]] > 1)) / 2 - bool(re.search(r"[)\]]$|_", text))
+        for text in texts
+    ]
+    return sum(marks) / len(marks) if marks else 0
+
+
+def runs_down(header: list[tuple[str, ...]], body: Grid) -> bool:
+    """Whether each column holds one attribute, so that each row is a thing, and not the other way round."""
+    values = [[cell.words for cell in row[1:SAMPLE]] for row in body[:SAMPLE]]
+    shapes = _likeness(list(zip(*values, strict=True))) - _likeness(values) if len(values) > 1 else 0
+    side, top = [row[0].words for row in body[:SAMPLE]], [" ".join(names) for names in header[1:SAMPLE]]
+    known = {*NAME_KEYS, *CODE_KEYS, "brand", "price", "description"}
+    keyed = any(key_of(text) in known for text in top) - any(key_of(text) in known for text in side)
+    return shapes + (_name_likeness(side) - _name_likeness(top)) / 2 + keyed / 2 >= 0
+
+
+def is_condition(column: str) -> bool:
+    """Whether a column's header is a year, a bound or a remark, and so names neither a product nor an attribute."""
+    return bool(_CONDITION.fullmatch(column))
+
+
+def has_attribute_columns(header: list[tuple[str, ...]], body: Grid) -> bool:
+    """Whether the headers are the labels, as in "Processor | Cores | Cache"."""
+    names = [" ".join(parts) for parts in header]
+    keys = set(map(key_of, names))
+    if (
+        len(names) < 3
+        or names[0] in ("", names[1])
+        or keys & (LABEL_HEADERS - {"features"} | UNIT_HEADERS | {"value", "values"})
+    ):
+        return False
+    return sum(map(is_condition, names[1:])) * 2 < len(names) - 1 and runs_down(header, body)
+
+
+def column_path(names: tuple[str, ...]) -> tuple[str, ...]:
+    return (*names[:-1], *path_of(names[-1])) if names else ("",)
+
+
+def lists_products(header: list[tuple[str, ...]], body: Grid) -> bool:
+    """Whether a column names a different product in each row."""
+    keys = [own_key(column_path(names)) for names in header]
+    named = [index for index, key in enumerate(keys) if key in NAME_KEYS or key in CODE_KEYS]
+    if (
+        not named
+        or keys[0] in LABEL_HEADERS
+        or keys[0] == keys[1] != ""
+        or {"value", "values", "min", "typ"}.intersection(keys)
+    ):
+        return False
+    return named != [0] or runs_down(header, body)
+
+
+def row_documents(header: list[tuple[str, ...]], body: Grid) -> Iterator[Document]:
+    """A document for each row of a catalogue."""
+    paths = [column_path(names) for names in header]
+    top = [names[-1] if names else "" for names in header]
+    for row in body:
+        cells = distinct(row)
+        if len(cells) > 1 and [cell.words for cell in row] != top and key_of(cells[0].words[:20]) not in TOTALS:
+            document = record_document(zip(paths, (cell.words for cell in row), strict=True), cells[0].place)
+            if not document.title and is_label(row[0].words):
+                document.title, document.names = row[0].words, [row[0].words]
+            yield document

@@ -1,0 +1,130 @@
+"""Word documents."""
+
+import io
+import re
+from typing import Any
+
+from claimsift.documents import Document
+from claimsift.readers import outline
+from claimsift.readers.limits import check_archive
+from claimsift.readers.markdown import opening_heading
+from claimsift.readers.pairs import grouped, with_pairs
+from claimsift.readers.tree import Node
+from claimsift.readers.wording import is_label, one_line, raised, split_label, tidy, without_marks
+
+_W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_SIGNS = {f"{_W}tab": "\t", f"{_W}br": "\n", f"{_W}cr": "\n", f"{_W}noBreakHyphen": "-"}
+_UNREAD = (f"{_W}del", f"{_W}moveFrom", "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback")
+_TICKS = {"F0FC": "✓", "F0FE": "✓", "F0FB": "✗", "F0FD": "✗"}  # in Wingdings
+
+
+def read(data: bytes) -> list[Document]:
+    import docx
+
+    file = io.BytesIO(data)
+    check_archive(file, "DOCX")
+    word = docx.Document(file)
+    for element in list(word.element.body.iter(*_UNREAD)):
+        element.getparent().remove(element)
+    styles = {style.style_id: (style.name or "").lower() for style in word.styles}
+    root = _Body(styles).contents(word.element.body)
+    first = root.children[0] if root.kind == "box" else root
+    name = first.text if first.kind == "text" and first.strong and is_label(first.text) else opening_heading(root)
+    names = list(dict.fromkeys(filter(None, [name, one_line(word.core_properties.title or "")])))
+    names = [name for name in names if name != "Word Document"]  # what python-docx calls a file with no title
+    return outline.documents(root, Document(next(iter(names), ""), [], names))
+
+
+def _setting(element: Any, path: str) -> str | None:
+    """The value of a property such as "pPr/pStyle": None if it is absent, "" if it is there with no value."""
+    found = element.find("/".join(_W + tag for tag in path.split("/")))
+    return None if found is None else found.get(f"{_W}val", "")
+
+
+def _is_on(run: Any, name: str) -> bool:
+    return _setting(run, f"rPr/{name}") not in (None, "0", "false")
+
+
+def _parts(element: Any, *tags: str) -> list[Any]:
+    """The outermost descendants with these tags. Content controls, links and tracked insertions wrap them."""
+    wanted = [_W + tag for tag in tags]
+    return [part for child in element for part in ([child] if child.tag in wanted else _parts(child, *tags))]
+
+
+class _Body:
+    def __init__(self, styles: dict[str, str]) -> None:
+        self.styles = styles
+
+    def contents(self, element: Any) -> Node:
+        nodes: list[Node] = []
+        for part in _parts(element, "p", "tbl"):
+            if part.tag == f"{_W}tbl":
+                nodes.append(self._table(part))
+                continue
+            style = self.styles.get(_setting(part, "pPr/pStyle") or "", "")
+            node = self._paragraph(part, style)
+            if node.words and not style.startswith("toc"):
+                listed = _setting(part, "pPr/numPr/numId") not in (None, "0") or re.match("list (bullet|number)", style)
+                if listed and node.kind != "heading":
+                    depth = int(style[-1]) - 1 if style[-1:].isdigit() else int(_setting(part, "pPr/numPr/ilvl") or 0)
+                    _add_item(nodes, node, min(depth, 8))
+                elif node.kind == "table" and nodes and nodes[-1].kind == "table" and nodes[-1].style == "tabs":
+                    nodes[-1].rows += node.rows
+                else:
+                    nodes.append(node)
+            nodes += [box for box in map(self.contents, _parts(part, "txbxContent")) if box.words]
+        return grouped(with_pairs(nodes) if any(node.lead for node in nodes) else nodes)
+
+    def _paragraph(self, paragraph: Any, style: str) -> Node:
+        pieces: list[str] = []
+        bold: list[bool] = []
+        for run in _parts(paragraph, "r"):
+            text = "".join(map(_run_text, run))
+            if _setting(run, "rPr/vertAlign") == "superscript":
+                text = raised("".join(pieces[-3:]), text)
+            if text and not _is_on(run, "vanish") and not _is_on(run, "strike"):
+                pieces.append(text)
+                bold.append(_is_on(run, "b") or text.isspace() and all(bold[-1:]))
+        text = without_marks("".join(pieces))
+        rank = re.fullmatch(r"heading ([1-9])", style)
+        level = int(rank[1]) if rank else int(_setting(paragraph, "pPr/outlineLvl") or 9) + 1
+        if style == "title" or level < 10:
+            return Node("heading", one_line(text), level=1 if style == "title" else min(level + 1, 8))
+        rows = [[tidy(cell) for cell in line.split("\t") if cell.strip()] for line in text.split("\n")]
+        if all(len(row) > 1 and is_label(row[0]) and not split_label(row[0]) for row in rows):
+            return Node("table", rows=[[Node(text=cell) for cell in row] for row in rows], style="tabs")
+        lead = "" if all(bold) else one_line("".join(pieces[: bold.index(False)]))
+        return Node(text=tidy(text), strong=bool(bold) and all(bold), lead=lead)
+
+    def _table(self, table: Any) -> Node:
+        rows: list[list[Node]] = []
+        for line in _parts(table, "tr"):
+            row = [Node()] * min(int(_setting(line, "trPr/gridBefore") or 0), 63)
+            for cell in _parts(line, "tc"):
+                continues = _setting(cell, "tcPr/vMerge") in ("", "continue") and rows and len(rows[-1]) > len(row)
+                node = rows[-1][len(row)] if continues else self.contents(cell)
+                node.header |= _setting(line, "trPr/tblHeader") is not None
+                row += [node] * min(int(_setting(cell, "tcPr/gridSpan") or 1), 63)  # Word allows 63 columns
+            rows.append(row)
+        if len(rows) == 1 and any(cell.kind != "text" for cell in rows[0][:1]):  # columns of a page, not a table
+            return grouped([cell for cell in dict.fromkeys(rows[0]) if cell.words])
+        return Node("table", rows=rows)
+
+
+def _run_text(part: Any) -> str:
+    if part.tag == f"{_W}sym":
+        return _TICKS.get(part.get(f"{_W}char", "").upper(), "")
+    return part.text or "" if part.tag == f"{_W}t" else _SIGNS.get(part.tag, "")
+
+
+def _add_item(nodes: list[Node], item: Node, depth: int) -> None:
+    """Append an item to the list that ends `nodes`, below the last item of each level above it."""
+    if not nodes or nodes[-1].kind != "list":
+        nodes.append(Node("list"))
+    items = nodes[-1].children
+    if depth <= 0 or not items:
+        items.append(item)
+        return
+    if items[-1].kind != "box":
+        items[-1] = Node("box", children=[items[-1]])
+    _add_item(items[-1].children, item, depth - 1)

@@ -1,0 +1,130 @@
+"""A table's cells as a tidy rectangle, and the rows that head it."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from claimsift.readers.catalogue import CODE_KEYS, NAME_KEYS, key_of
+from claimsift.readers.tree import Node
+from claimsift.readers.wording import as_label, is_figure, is_label, is_unit
+
+Grid = list[list[Node]]
+LABEL_HEADERS = set(
+    "attribute attributes characteristic characteristics feature features field key label parameter parameters "
+    "property properties spec specs specification specifications technicaldata metric".split()
+)
+VALUE_HEADERS = set(
+    "value values description detail details data information specification specifications spec".split()
+)
+UNIT_HEADERS = {"unit", "units", "uom"}
+SAMPLE = 50  # rows or columns that are enough to judge a table by
+
+
+def trimmed(rows: Grid) -> Grid:
+    """The table as a rectangle, with no empty row or column."""
+    filled = [[cell.words not in ("", ":", "```") for cell in row] for row in rows]
+    columns = sorted({index for row in filled for index, is_filled in enumerate(row) if is_filled})
+    blank = Node()
+    kept = (row for row, flags in zip(rows, filled, strict=True) if any(flags))
+    rows = [[row[index] if index < len(row) else blank for index in columns] for row in kept]
+    side = [row[0].words.rstrip(".") for row in rows[:SAMPLE]]
+    numbered = len(columns) > 2 and key_of(side[0]) in ("no", "sno", "srno", "nr", "") and len(side) > 2
+    return [row[1:] for row in rows] if numbered and side[1:] == list(map(str, range(1, len(side)))) else rows
+
+
+def unfolded(rows: Grid) -> Grid:
+    """Two tables of labels and values that stand side by side, as one."""
+    full = [row for row in rows[:SAMPLE] if len(row) == len(distinct(row)) == 4]
+    if len(full) < 2 or len(full) * 2 < len(rows[:SAMPLE]):
+        return rows
+    digits = [sum(any(map(str.isdigit, row[at].words)) for row in full) / len(full) for at in range(4)]
+    marked = all(
+        [cell.header or cell.strong or cell.words.endswith(":") for cell in row] == [True, False] * 2 for row in full
+    )
+    repeats = [cell.words for cell in full[0][:2]] == [cell.words for cell in full[0][2:]]
+    labels = len({row[2].words for row in full}) == len(full) and all(is_label(row[2].words) for row in full)
+    has_header = not any(any(map(str.isdigit, cell.words)) for cell in full[0])
+    if (
+        marked
+        or repeats
+        or labels
+        and not has_header
+        and max(digits[0], digits[2]) <= 0.25
+        and min(digits[1], digits[3]) >= 0.5
+    ):
+        return [row[:2] for row in rows] + [row[2:] for row in rows[repeats:] if row[2] is not row[1]]
+    return rows
+
+
+def distinct(row: Sequence[Node]) -> list[Node]:
+    return [cell for cell in dict.fromkeys(row) if cell.words]
+
+
+def split_header(rows: Grid) -> tuple[Grid, list[tuple[str, ...]], Grid]:
+    """The title rows, each column's headers from the top down (none if it has no header), and the body."""
+    start = 0
+    while start < len(rows) - 1 and len(distinct(rows[start])) == 1 and rows[start][0].words:
+        start += 1
+    if start >= len(rows) - 1 or not _is_header(rows[start], rows[start + 1 : start + SAMPLE]):
+        return [], [], rows
+    end = start + 1
+    while end < len(rows) - 1 and end - start < 3 and _continues_header(rows[end - 1], rows[end]):
+        end += 1
+    names = [tuple(_header_text(cell) for cell in distinct(column)) for column in zip(*rows[start:end], strict=True)]
+    if end > start + 1 and _holds_units(rows[end - 1]):
+        names = [
+            _with_unit(*parts) if cell.words and len(parts) > 1 else parts
+            for parts, cell in zip(names, rows[end - 1], strict=True)
+        ]
+    keys = [key_of(" ".join(parts)) for parts in names]
+    if keys[0] in ("item", "items") and keys[1] in VALUE_HEADERS | UNIT_HEADERS and {"price", "sku"}.isdisjoint(keys):
+        names[0] = ("Parameter",)  # an item of a specification, not of a catalogue
+    return rows[:start], names, rows[end:]
+
+
+def _with_unit(*parts: str) -> tuple[str, ...]:
+    *groups, label, unit = parts
+    unit = f"({unit.strip('()[]')})"
+    return (*groups, label if unit in label else f"{label} {unit}")
+
+
+def _header_text(cell: Node) -> str:
+    """A header without the price and the slogan that may stand below the name."""
+    return as_label(cell.words if cell.kind == "text" else next(cell.lines()))
+
+
+def _is_header(row: list[Node], below: Grid) -> bool:
+    cells = distinct(row)
+    keys = [key_of(cell.words[:80]) for cell in row]
+    marked = all(cell.header or cell.strong for cell in cells)
+    if len(row) == 2:
+        return keys[1] in VALUE_HEADERS or marked and not any(map(str.isdigit, keys[1]))
+    if len(row) == 3 and not marked and row[0].words and below[0][0] is row[0]:
+        return False  # a group, a label and a value
+    if marked or UNIT_HEADERS.intersection(keys) or keys[0] in LABEL_HEADERS:
+        return len(row) > 2
+    if len(row) < 2 or row[0].header and not row[1].header:
+        return False
+    values = [cell.words for cell in row[1:]]
+    years = all(re.fullmatch(r"(?:FY ?)?(?:19|20)\d\d", value) for value in values)
+    figures = sum(map(is_figure, values)) * 2 >= len(values)
+    sparse_groups = len(row) == 3 and sum(not cells[0].words for cells in below) * 2 >= len(below)
+    short = sum(0 < len(value) <= 80 for value in values) > len(values) * 0.6
+    return (
+        years or short and not sparse_groups and (not figures or not row[0].words or keys[0] in NAME_KEYS + CODE_KEYS)
+    )
+
+
+def _holds_units(row: list[Node]) -> bool:
+    return not row[0].words and all(is_unit(cell.words) for cell in distinct(row))
+
+
+def _continues_header(above: list[Node], row: list[Node]) -> bool:
+    spans = any(left is right and left.words and left is not above[0] for left, right in pairwise(above))
+    marked = all(cell.header for cell in distinct(row)) and len(distinct(row)) > 1
+    return (
+        marked
+        or _holds_units(row)
+        or spans
+        and (row[0] is above[0] or above[0] is above[1] or not row[0].words or not above[0].words)
+    )

@@ -1,0 +1,37 @@
+"""Web pages."""
+
+import codecs
+import re
+from contextlib import suppress
+
+from claimsift.documents import Document
+from claimsift.readers import html_clutter, html_metadata, html_tree, outline
+from claimsift.readers.decoding import decode
+
+_CHARSET = re.compile(rb"<meta[^>]{0,200}charset=[\"']?([\w-]{3,20})", re.IGNORECASE)
+
+
+def read(data: bytes) -> list[Document]:
+    # A page that declares a Western encoding has often been saved again in another, so only the others are believed.
+    if not data.startswith(codecs.BOM_UTF8) and (declared := _CHARSET.search(data[:4096])):
+        with suppress(LookupError, UnicodeError):
+            encoding = codecs.lookup(declared[1].decode()).name
+            if not encoding.startswith(("utf", "ascii", "cp1252")) and encoding != "iso8859-1":
+                return read_string(data.decode(encoding))
+    return read_string(decode(data))
+
+
+def read_string(markup: str) -> list[Document]:
+    root = html_tree.parse(markup)
+    html_clutter.resolve_marks(root)
+    heading = html_metadata.main_heading(root)
+    page = html_metadata.described(root, heading)
+    structured, page.blocks = page.blocks, []
+    html_clutter.remove_code(root)
+    html_clutter.remove_clutter(root, heading)
+    documents = outline.documents(html_tree.layout(root), page)
+    page.blocks = list(dict.fromkeys(page.blocks))  # pages repeat themselves for wide and narrow screens
+    shown = {(label, block.text) for block in page.blocks for label in (block.label.lower(), "")}
+    shown.update(("", heading) for block in page.blocks for heading in block.headings)
+    page.blocks += [block for block in structured if (block.label.lower(), block.text) not in shown]
+    return documents

@@ -1,0 +1,227 @@
+"""Turn HTML elements into a page's layout."""
+
+import re
+from typing import Any
+
+from claimsift.errors import InputError
+from claimsift.readers.html_clutter import remove_code, resolve_marks, roles, text_of
+from claimsift.readers.limits import MAX_NESTING, TOO_DEEP, TOO_MANY_CELLS
+from claimsift.readers.pairs import grouped, with_pairs
+from claimsift.readers.tree import Node
+from claimsift.readers.wording import one_line, tidy, without_marks
+
+_INLINE = set(
+    "a abbr b bdi bdo big br cite code data dfn em font i img ins kbd label link mark meta nobr picture q samp small "
+    "source span strong sub sup svg time tt u var wbr".split()
+)
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_CELL_ROLES = {"cell", "gridcell", "rowheader", "columnheader"}
+_BREAK_IN_PHRASE = re.compile(r"(?<!:)\n(?=[a-z]{2,}(?: |\n|$)|\()|(?:(?<=,)|(?<= and)|(?<= with))\n")
+_MAX_SPAN_GROWTH = 200  # how many times larger spans may make a table
+
+
+def parse(markup: str) -> Any:
+    """The root element. Nothing is fetched and no entity is expanded."""
+    from lxml import etree, html
+
+    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    markup = re.sub(r"</(?:body|html)\s*>|[\x00-\x08\x0b\x0c\x0e-\x1f]", " ", markup, flags=re.IGNORECASE)
+    root = etree.fromstring(markup.encode("utf-8", "ignore") or b" ", parser)
+    if root is None:
+        return html.Element("html")
+    depth = 0
+    for event, _ in etree.iterwalk(root, events=("start", "end")):
+        depth += 1 if event == "start" else -1
+        if depth > MAX_NESTING:
+            raise InputError(TOO_DEEP)
+    return root
+
+
+def fragment(markup: str) -> Node:
+    """The layout of markup that is all content, with no navigation round it."""
+    root = parse(f"<body>{markup}")
+    remove_code(root)
+    resolve_marks(root)
+    return layout(root)
+
+
+def fragment_text(markup: str) -> str:
+    return fragment(markup).words
+
+
+def layout(root: Any) -> Node:
+    return _Builder(root).node(root)
+
+
+class _Builder:
+    def __init__(self, root: Any) -> None:
+        self.blocks: set[Any] = set()  # the elements that break a line, or hold one that does
+        for element in root.iter():
+            breaks = element.tag not in _INLINE and not _is_inline_widget(element) or _CELL_ROLES & roles(element)
+            if breaks and (element.tag == "hr" or any(map(str.strip, element.itertext()))):
+                while element is not None and element not in self.blocks:
+                    self.blocks.add(element)
+                    element = element.getparent()
+
+    def node(self, element: Any) -> Node:
+        tag, role = element.tag, roles(element)
+        if tag in _HEADINGS or "heading" in role or tag in ("summary", "legend", "button"):
+            level = element.get("aria-level", "")
+            rank = _HEADINGS.get(tag) or (int(level) if level in tuple("123456") else 6)
+            parts = self._children(element)
+            if len(parts) == 1 and parts[0].kind == "heading":
+                return parts[0]
+            text = one_line(" ".join(part.words for part in parts))
+            return Node("heading", text, level=rank) if text else Node()
+        if tag == "pre":
+            from claimsift.readers.text import text_layout
+
+            return text_layout(element.text_content())
+        if (tag == "table" or role & {"table", "grid", "treegrid"}) and (table := self._table(element)):
+            return table
+        if tag == "dl":
+            return self._definitions(element)
+        node = grouped(with_pairs(self._children(element)), "list" if tag in ("ul", "ol") or "list" in role else "box")
+        node.style = f"{tag} {element.get('class', '')}"
+        return node
+
+    def _children(self, element: Any) -> list[Node]:
+        nodes: list[Node] = []
+        run: list[Any] = [element.text or ""]
+        in_grid = _is_grid_of_spans(element)
+        for child in element:
+            if in_grid or child in self.blocks:
+                nodes += [_line(run), self.node(child)]
+                run = []
+            else:
+                run.append(child)
+            run.append(child.tail or "")
+        return [node for node in (*nodes, _line(run)) if node.text or node.children or node.rows]
+
+    def _definitions(self, element: Any) -> Node:
+        nodes: list[Node] = []
+        for part in element.xpath("* | div/dt | div/dd | div/div/dt | div/div/dd"):
+            if part.tag == "dt":
+                nodes.append(Node("pair", self.node(part).words))
+            elif part.tag == "dd" and nodes and nodes[-1].kind == "pair":
+                nodes[-1].children += [value for value in [self.node(part)] if value.words]
+            elif part.find(".//dt") is None:
+                nodes.append(self.node(part))
+        return grouped([node for node in nodes if (node.children if node.kind == "pair" else node.words)])
+
+    def _table(self, table: Any) -> Node | None:
+        """A table with its spans filled in, or None for one that only lays out the page."""
+        rows = [_within(row, _is_cell) for row in _within(table, _is_row)]
+        if table.tag != "table":
+            rows = _with_row_headers(rows)
+        nested = sum(cell.find(".//table") is not None for row in rows for cell in row)
+        if not any(rows) or roles(table) & {"presentation", "none"} or nested * 2 >= len(rows):
+            return None
+        if len(rows) < 4 and table.xpath(".//h1 | .//td[h2 and p[2]]"):
+            return None
+        budget = max(10_000, _MAX_SPAN_GROWTH * sum(map(len, rows)))
+        widest = max(map(len, rows))
+        grid: list[dict[int, Node]] = [{} for _ in rows]
+        made: dict[Any, Node] = {}
+        for top, row in enumerate(rows):
+            left = 0
+            for cell in row:
+                while left in grid[top]:
+                    left += 1
+                width, height = min(_span(cell, "colspan"), max(widest, 24)), _span(cell, "rowspan")
+                if table.tag != "table" and len(row) == 2 and cell is row[1] and "rowheader" in roles(row[0]):
+                    width = widest - 1  # with no cells beside it, it stands for all the columns
+                node = made[cell] = made.get(cell) or self.node(cell)
+                node.header = cell.tag == "th" or bool(roles(cell) & {"rowheader", "columnheader"})
+                node.header |= cell.getparent().getparent().tag == "thead"
+                for line in grid[top : top + height]:
+                    line.update(dict.fromkeys(range(left, left + width), node))
+                    budget -= width
+                if budget < 0:
+                    raise InputError(TOO_MANY_CELLS)
+        cells = [[line.get(index) or Node() for index in range(max(line, default=-1) + 1)] for line in grid]
+        if table.tag != "table" and all("columnheader" in roles(cell) for cell in rows[0]):
+            cells[0][:0] = [Node() for _ in range(widest - len(cells[0]))]  # the corner is often left out
+        caption = table.find("caption")
+        return Node("table", "" if caption is None else text_of(caption), rows=cells)
+
+
+def _with_row_headers(rows: list[list[Any]]) -> list[list[Any]]:
+    """In an ARIA table, a row with no header of its own goes on under the one above."""
+    filled: list[list[Any]] = []
+    for row in filter(None, rows):
+        above = filled[-1][:1] if filled and "rowheader" in roles(filled[-1][0]) else []
+        spans = above and _span(above[0], "rowspan") > 1
+        filled.append(row if spans or roles(row[0]) & {"rowheader", "columnheader"} else above + row)
+    return filled
+
+
+def _is_grid_of_spans(element: Any) -> bool:
+    """Inline elements of two alternating kinds with no text between them, which a style sheet sets as rows."""
+    if len(element) < 4 or len(element) % 2 or any((text or "").strip() for text in element.xpath("text()")):
+        return False
+    kinds = [(child.tag, child.get("class")) for child in element]
+    return kinds[0] != kinds[1] and kinds == kinds[:2] * (len(kinds) // 2) and element.find("br") is None
+
+
+def _is_inline_widget(element: Any) -> bool:
+    """A custom element with only text inside, which browsers show inline."""
+    return "-" in str(element.tag) and not len(element) and bool(element.tail and element.tail.strip())
+
+
+def _is_row(element: Any) -> bool:
+    return element.tag == "tr" or "row" in roles(element)
+
+
+def _is_cell(element: Any) -> bool:
+    return element.tag in ("td", "th") or bool(_CELL_ROLES & roles(element))
+
+
+def _within(element: Any, wanted: Any) -> list[Any]:
+    """The outermost descendants of the wanted kind."""
+    return [found for child in element for found in ([child] if wanted(child) else _within(child, wanted))]
+
+
+def _span(cell: Any, name: str) -> int:
+    found = re.match(r"[1-9][0-9]{0,3}", cell.get(name) or cell.get(f"aria-{name}") or "")
+    return int(found[0]) if found else 1
+
+
+def _line(run: list[Any]) -> Node:
+    """A run of text and inline elements."""
+    texts = [_inline_text(part) for part in run]
+    filled = [index for index, text in enumerate(texts) if text.strip()]
+    if not filled:
+        return Node()
+    first = run[filled[0]]
+    only_elements = not any(isinstance(run[index], str) for index in filled)
+    if only_elements and len(filled) == 1 and len(first):
+        inner = _line([first.text or "", *(part for child in first for part in (child, child.tail or ""))])
+        inner.strong |= _is_bold(first)
+        return inner
+    apart = (
+        not isinstance(first, str) and len(filled) > 1 and (_is_bold(first) or only_elements or first.tag == "label")
+    )
+    if only_elements and len(filled) == 2 and run[filled[1]].tag not in ("sup", "sub") and len(texts[filled[0]]) > 1:
+        texts[filled[0]] += " " if texts[filled[1]][0].isalnum() else ""  # side by side, as a style sheet sets them
+    lead = without_marks(one_line(texts[filled[0]])) if apart else ""
+    strong = only_elements and all(_is_bold(run[index]) for index in filled)
+    return Node(text=_unwrapped(without_marks(tidy("".join(texts)))), lead="" if strong else lead, strong=strong)
+
+
+def _unwrapped(text: str) -> str:
+    """Undo the line breaks that a designer set within a phrase."""
+    return _BREAK_IN_PHRASE.sub(" ", text) if "\n" in text and not text[0].islower() else text
+
+
+def _is_bold(element: Any) -> bool:
+    return element.tag in ("b", "strong")
+
+
+def _inline_text(part: Any) -> str:
+    if isinstance(part, str):
+        return re.sub(r"\s+", " ", part)
+    if part.tag == "br":
+        return "\n"
+    inner = "".join(_inline_text(child) + _inline_text(child.tail or "") for child in part)
+    return _inline_text(part.text or "") + inner + " " * (part.tag in ("div", "p"))

@@ -1,0 +1,129 @@
+"""JSON and JSON Lines: one record, or a catalogue of them."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from claimsift.documents import Document
+from claimsift.errors import InputError
+from claimsift.readers.catalogue import CODE_KEYS, NAME_KEYS, key_of, own_key, record_document
+from claimsift.readers.decoding import decode
+
+_COLLECTIONS = set(
+    "products items models devices records results data rows entries documents docs catalog catalogue hits".split()
+)
+_MOST_SHARED = 100  # blocks
+_WRAPPERS = {"product", "item", "device", "record", "result", "data", "response"}
+
+
+def read(data: bytes) -> Iterator[Document]:
+    return read_string(decode(data))
+
+
+def read_string(text: str) -> Iterator[Document]:
+    """Read one value, or a value on each line, whatever the file is called. Numbers keep their spelling."""
+    decoder = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda _: None, strict=False)
+    values: list[tuple[int, Any]] = []
+    position, counted, line = _skip_space(text, 0), 0, 1
+    while position < len(text):
+        line, counted = line + text.count("\n", counted, position), position
+        try:
+            value, end = decoder.raw_decode(text, position)
+        except json.JSONDecodeError as error:
+            raise InputError(
+                f"line {error.lineno}, column {error.colno} is not valid JSON ({error.msg}). Correct it there."
+            ) from None
+        values.append((line, value))
+        position = _skip_space(text, end)
+    for line, value in values:
+        yield from value_documents(value, f"line {line}" if len(values) > 1 else "")
+
+
+def _skip_space(text: str, position: int) -> int:
+    while position < len(text) and text[position].isspace():
+        position += 1
+    return position
+
+
+def value_documents(value: Any, place: str = "") -> Iterator[Document]:
+    """The documents in a value read from JSON or YAML."""
+    if isinstance(value, list) and value and all(isinstance(item, dict) and not _is_pair(item) for item in value):
+        for number, item in enumerate(value, 1):
+            yield record_document([((), _unwrapped(item))], f"{place}, record {number}".removeprefix(", "))
+        return
+    value = _unwrapped(value)
+    members = value if isinstance(value, dict) else {}
+    keyed = all(str(key) != str(key).lower() or not str(key).isalpha() for key in members)
+    if (
+        len(members) > 1 and _are_alike(list(members.values())) and (keyed or all(map(_has_name, members.values())))
+    ):  # {"X2": {...}, "X3": {...}}
+        for key, item in members.items():
+            yield _named(record_document([((), item)], place), str(key))
+        return
+    named = _has_name(members) or any(
+        own_key((str(key), "name")) and isinstance(item, dict) and _has_name(item) for key, item in members.items()
+    )
+    lists = [key for key, item in members.items() if _is_catalogue(str(key), item, named=named)]
+    rest = record_document([((), {k: v for k, v in members.items() if k not in lists} if lists else value)], place)
+    shared = rest.blocks if lists and not named and len(rest.blocks) <= _MOST_SHARED else []  # true of each product
+    if not shared:
+        yield rest
+    for key in lists:
+        items = members[key]
+        for number, name in enumerate(items if isinstance(items, dict) else [""] * len(items)):
+            where = f"{place}, {key}, record {number + 1}".removeprefix(", ")
+            product = record_document(
+                [((), _unwrapped(items[name] if isinstance(items, dict) else items[number]))], where
+            )
+            product.brand = product.brand or rest.brand
+            own = {(block.headings, block.label) for block in product.blocks}
+            product.blocks += [block for block in shared if (block.headings, block.label) not in own]
+            yield _named(product, str(name))
+
+
+def _named(document: Document, key: str) -> Document:
+    if key and key not in document.names:
+        document.names.append(key)
+        document.title = document.title or key
+    return document
+
+
+def _unwrapped(value: Any) -> Any:
+    """Look inside {"product": {...}}."""
+    while isinstance(value, dict) and len(value) == 1:
+        [(key, inner)] = value.items()
+        if not isinstance(inner, dict) or not (key_of(str(key)) in _WRAPPERS | _COLLECTIONS or _has_name(inner)):
+            break
+        value = inner
+    return value
+
+
+def _keys(item: dict[Any, Any]) -> set[str]:
+    return {key_of(str(key)) for key in item}
+
+
+def _has_name(item: dict[Any, Any]) -> bool:
+    return not _keys(item).isdisjoint(NAME_KEYS + CODE_KEYS)
+
+
+def _is_pair(item: dict[Any, Any]) -> bool:
+    return "value" in _keys(item) and len(item) <= 4
+
+
+def _are_alike(items: list[Any]) -> bool:
+    """Whether these are records of one kind, and not the sections of one record."""
+    if not all(isinstance(item, dict) and len(item) > 1 and not _is_pair(item) for item in items):
+        return False
+    first = _keys(items[0])
+    return all(len(first & _keys(item)) >= max(2, len(first | _keys(item)) * 0.6) for item in items[1:])
+
+
+def _is_catalogue(key: str, value: Any, *, named: bool) -> bool:
+    items = list(value.values()) if isinstance(value, dict) else value
+    if not isinstance(items, list) or not items or not all(isinstance(item, dict) for item in items):
+        return False
+    if any(map(_is_pair, items)) or isinstance(value, dict) and not _are_alike(items):
+        return False
+    if key_of(key) in _COLLECTIONS:
+        return isinstance(value, dict) or all(_has_name(_unwrapped(item)) for item in items) or not named
+    return not named and isinstance(value, list) and all(_has_name(item) and len(item) > 2 for item in items)

@@ -1,0 +1,232 @@
+"""Walk a page's layout and give each piece of text its label and headings."""
+
+import re
+from dataclasses import dataclass, replace
+
+from claimsift.documents import Block, Document
+from claimsift.readers import directions, grids, tables
+from claimsift.readers.catalogue import describe, key_of, own_key
+from claimsift.readers.tree import Node
+from claimsift.readers.wording import BULLET, as_label, is_label, is_prose, split_label
+
+MINOR = 9  # the level of a line that only looks like a heading
+
+OTHER_VOICES = re.compile(
+    r"(?:(?:customer|user|reader|top|product) )?(?:reviews|ratings (?:and|&) reviews|testimonials)(?: \(\d+\))?"
+    r"|(?:customer|user) (?:opinions|questions|comments|ratings)\b.*|what (?:our )?\w+ (?:are saying|say)\b.*"
+    r"|you (?:may|might) (?:also )?(?:like|need|be interested)\b.*|(?:customers|people|others) (?:also|who)\b.*"
+    r"|(?:related|similar|recommended|popular|other) (?:products|items|devices|models|articles|posts)\b.*"
+    r"|frequently bought\b.*|recently viewed\b.*|recommended for you|table of contents",
+    re.IGNORECASE,
+)
+
+
+_NOTE_NUMBER = re.compile(r"(?:\[\d{1,2}\][, ]*)+")
+_CALL_TO_ACTION = re.compile(
+    r"(?:(?:learn|read|see|show|view|find out) (?:more|all|less|details|full details|document)(?: [^\W\d]+){0,4}"
+    r"|add to (?:cart|bag|basket|wishlist|compare)|buy(?: now)?|shop now|notify me|click to \w+|back to top)[ .›>]*",
+    re.IGNORECASE,
+)
+_NOTES = re.compile(r"(?:foot)?notes?:?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class _Within:
+    """What the surrounding table or list tells about a node."""
+
+    headings: tuple[str, ...] = ()
+    column: str = ""
+    listed: bool = False
+
+    def under(self, *headings: str) -> "_Within":
+        return replace(self, headings=(*self.headings, *filter(None, headings)), listed=True)
+
+
+def documents(root: Node, main: Document) -> list[Document]:
+    """Fill `main` from the layout. Tables with a product in each row add documents of their own."""
+    outline = _Outline(main)
+    outline.visit(root, _Within())
+    rows = (block for block in main.blocks if block.label and not block.column and len(block.headings) < 3)
+    own: dict[str, list[str]] = {}
+    for block in rows:
+        key = key_of(block.label)
+        if key not in ("name", "title", "model", "item", "device", "subject", "product") or _is_own(block):
+            own.setdefault(key, []).append(block.text)
+    describe(main, {key: texts[0] for key, texts in own.items() if len(set(texts)) == 1})
+    return [main, *outline.products]
+
+
+def _is_own(block: Block) -> bool:
+    """ "Model" under "Processor" names a part, not the subject."""
+    return bool(own_key((*(text for text in block.headings if "spec" not in text.lower()), block.label)))
+
+
+class _Outline:
+    def __init__(self, main: Document) -> None:
+        self.main = main
+        self.products: list[Document] = []
+        self.compared: list[Node] = []  # the last header with a product or condition in each column
+        self.titles = {key_of(text) for text in (main.title, *main.names)}
+
+    def visit(self, node: Node, within: _Within) -> None:
+        if node.kind == "text":
+            self._text(node, within)
+        elif node.kind == "pair":
+            value = node.children[0] if len(node.children) == 1 else Node("box", children=node.children)
+            self._value(as_label(node.text), value, within)
+        elif node.kind == "table":
+            self._table(node, within)
+        elif node.kind == "list":
+            for item in node.children:
+                self._item(item, replace(within, listed=True))
+        elif node.kind == "box":
+            self._sequence(node.children, within)
+        else:
+            self._add(node, node.text, "", within, tabular=False)
+
+    def _sequence(self, nodes: list[Node], within: _Within) -> None:
+        """Siblings, among which a heading governs what follows until the next of its rank."""
+        open_headings: list[tuple[int, str]] = []
+        for index, node in enumerate(nodes):
+            following = nodes[index + 1 : index + 3]
+            level = _heading_level(node, following)
+            if level or open_headings and open_headings[-1][0] > MINOR and _ends_aside(node, nodes[index - 1]):
+                open_headings = [entry for entry in open_headings if entry[0] < (level or MINOR + 1)]
+            elif first := _first_heading(node):
+                open_headings = [entry for entry in open_headings if entry[0] < first.level]
+            path = [text for _, text in open_headings if key_of(text) not in self.titles]
+            here = replace(within, headings=(*within.headings, *path))
+            if any(OTHER_VOICES.fullmatch(text) for text in (*path, *([as_label(node.text)] if level else []))):
+                pass
+            elif not level:
+                rank = open_headings[-1][0] if path and index and _heading_level(nodes[index - 1], [node]) else 0
+                self._below_heading(node, rank, following, here)
+            elif key_of(node.text) not in self.titles and _states_something(node, following):
+                self._add(node, node.text, "", here, tabular=False)
+            if level and (len(node.text) <= 100 or level < MINOR and len(node.text) <= 200):
+                open_headings.append((level, as_label(node.text)))
+
+    def _below_heading(self, node: Node, rank: int, following: list[Node], within: _Within) -> None:
+        """A heading with one short line below it is a label and its value. `rank` is that of a heading just above."""
+        alone = not following or 0 < _heading_level(following[0], following[1:]) <= rank
+        plain = node.kind == "text" and not is_prose(node.text) and not split_label(node.text)
+        if rank and alone and plain and is_label(label := within.headings[-1]) and not _NOTES.fullmatch(label):
+            self._value(label, node, replace(within, headings=within.headings[:-1]))
+        else:
+            self.visit(node, within)
+
+    def _text(self, node: Node, within: _Within) -> None:
+        lines = node.text.split("\n")
+        if len(lines) > 1 and any(line.endswith(":") and is_label(line) for line in lines[:-1]):
+            self._sequence([replace(node, text=line, lead="", strong=False) for line in lines], within)
+            return
+        if not any(split_label(line) or BULLET.match(line) for line in lines):
+            lines = [" ".join(lines)] if is_prose(node.text) and not all(map(is_prose, lines)) else lines
+        in_notes = any(map(_NOTES.fullmatch, within.headings[-1:]))
+        for line in lines:
+            bullet = BULLET.match(line)
+            opening = bullet or _NOTE_NUMBER.match(line)
+            line = line[opening.end() :] if opening else line
+            labelled = None if in_notes else split_label(line)
+            if labelled and (len(labelled[1].split()) <= 40 or node.lead):
+                self._add(node, labelled[1], labelled[0], within, tabular=True)
+                continue
+            listed = within.listed or bullet or within.headings and len(line.split()) <= 20 and line[-1:] not in ".!?:"
+            self._add(node, line, "", within, tabular=bool(listed) and not is_prose(line) and not in_notes)
+
+    def _item(self, item: Node, within: _Within) -> None:
+        """A list's item. One with a list below it is that list's heading."""
+        if item.kind != "box" or item.children[0].kind != "text" or item.children[1].kind != "list":
+            self.visit(item, within)
+            return
+        first = item.children[0]
+        labelled = split_label(first.text)
+        heading = labelled[0] if labelled else as_label(first.text) if is_label(first.text) else ""
+        if labelled or not heading or any(map(str.isdigit, heading)):
+            self.visit(first, within)
+        self._sequence(item.children[1:], within.under(heading))
+
+    def _value(self, label: str, cell: Node, within: _Within) -> None:
+        """A labelled cell: one block, or a section if it has a structure of its own."""
+        if OTHER_VOICES.fullmatch(label):
+            return
+        text = cell.words
+        lines = text.split("\n")
+        labelled = sum(split_label(line) is not None for line in lines)
+        if cell.kind in ("text", "heading"):
+            whole = len(lines) == 1 or labelled < 2
+        else:
+            flat = cell.kind != "table" and all(part.kind == "text" for part in cell.children)
+            whole = flat and cell.kind != "pair" and not labelled and all(len(line.split()) <= 4 for line in lines)
+        if not whole or len(text.split()) > 25 and text.endswith(".") and (len(lines) == 1 or is_prose(lines[0])):
+            if any(map(str.isdigit, label)) and is_prose(text):
+                self._add(cell, label, "", within, tabular=False)  # a headline with a figure of its own
+            self.visit(cell, within.under(label))
+        else:
+            text = "\n".join(line[found.end() :] if (found := BULLET.match(line)) else line for line in lines)
+            self._add(cell, text or cell.words, label, within, tabular=True)
+
+    def _table(self, table: Node, within: _Within) -> None:
+        rows = grids.unfolded(grids.trimmed(table.rows))
+        if not rows or len(rows[0]) == 1 and all(len(row) == 2 and not row[1].words for row in table.rows):
+            return  # labels with no values
+        within = within.under(as_label(table.text)) if table.text else within
+        if len(rows) == 1 and len(table.rows[0]) > 2 and all(cell.header for cell in grids.distinct(rows[0])):
+            self.compared = [Node(), *rows[0]] if len(table.rows[0]) > len(rows[0]) else rows[0]  # a header that floats
+            return
+        titles, header, body = grids.split_header(rows)
+        if len(header) > 2 and not directions.has_attribute_columns(header, body):
+            self.compared = rows[len(titles)]
+        elif not header and len(rows[0]) == len(self.compared) > 2 and tables.label_column([], rows) == 0:
+            rows = [self.compared, *rows]  # a comparison that goes on in a table for each section
+        if len(header) > 2 and len(body) > 1 and directions.lists_products(header, body):
+            for product in directions.row_documents(header, body):
+                product.blocks = [replace(block, page=rows[0][0].page) for block in product.blocks]
+                self.products.append(replace(product, url=self.main.url, brand=product.brand or self.main.brand))
+            return
+        for headings, label, column, cell in tables.entries(rows):
+            here = replace(within.under(*headings), column=column or within.column)
+            if label:
+                self._value(label, cell, here)
+            elif cell.kind == "text" and "\n" in cell.text and not is_prose(cell.text):
+                self._value("", cell, here)
+            else:
+                self.visit(cell, here)
+
+    def _add(self, node: Node, text: str, label: str, within: _Within, *, tabular: bool) -> None:
+        if (any(map(str.isalnum, text)) or label and text) and not _CALL_TO_ACTION.fullmatch(text):
+            headings = tuple(text for text in dict.fromkeys(within.headings) if key_of(text) not in self.titles)
+            self.main.blocks.append(Block(text, label, headings, within.column, tabular, node.place, node.page))
+
+
+def _heading_level(node: Node, following: list[Node]) -> int:
+    """The rank of a heading, or of a short line that is bold or ends in a colon. 0 for anything else."""
+    if node.kind == "heading":
+        return node.level
+    if node.kind != "text" or not following or "\n" in node.text or not is_label(node.text):
+        return 0
+    if node.text.endswith(":"):
+        return MINOR if _NOTES.fullmatch(node.text) else MINOR + 1
+    one_of_many = following[0].strong and is_label(following[0].text) and not node.text.isupper()
+    return MINOR if node.strong and not split_label(node.text) and not one_of_many else 0
+
+
+def _ends_aside(node: Node, before: Node) -> bool:
+    """A line that ends in a colon introduces one list or paragraph, or a run of short lines."""
+    return not before.text.endswith(":") and (before.kind != "text" or is_prose(before.text) or is_prose(node.text))
+
+
+def _first_heading(node: Node) -> Node | None:
+    while node.kind == "box":
+        node = node.children[0]
+    return node if node.kind == "heading" else None
+
+
+def _states_something(heading: Node, following: list[Node]) -> bool:
+    """A heading may be a claim in itself: "Up to 8 hours on one charge"."""
+    text = re.sub(r"^[\d.]+ (?=[A-Z][a-z])", "", heading.text)
+    if not following or following[0].kind == "heading" and following[0].level <= heading.level:
+        return (
+            heading.level > 1 and not text.endswith("?") and (len(text.split()) > 2 or any(map(str.isdigit, text)))
+        )  # it heads nothing
+    return not text.endswith("?") and (any(map(str.isdigit, text)) or len(text.split()) > 5 or text.endswith("."))
