@@ -12,7 +12,7 @@ from typing import Any
 
 import pypdfium2.raw as pdfium
 
-from claimsift.readers.pdf_rules import Rule, Turn, read_drawing
+from claimsift.readers.pdf.rules import Rule, Turn, read_drawing
 from claimsift.readers.wording import BULLET, raised, tidy, without_marks
 
 _BOLD = re.compile(r"bold|black|heavy|demi|medi|-bd|cmbx", re.IGNORECASE)

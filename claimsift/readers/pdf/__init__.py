@@ -11,12 +11,13 @@ import pypdfium2
 
 from claimsift.documents import Document
 from claimsift.errors import InputError
-from claimsift.readers import outline, pdf_order, pdf_tables
+from claimsift.readers import outline
 from claimsift.readers.grids import split_header
 from claimsift.readers.limits import MAX_PAGES
 from claimsift.readers.pairs import grouped
-from claimsift.readers.pdf_glyphs import Page, Phrase, lines_of, read_page
-from claimsift.readers.pdf_tables import Line, join, runs_on
+from claimsift.readers.pdf.glyphs import Page, Phrase, lines_of, read_page
+from claimsift.readers.pdf.order import regions
+from claimsift.readers.pdf.tables import Line, join, ruled_tables, runs_on, table_end, unruled_table
 from claimsift.readers.tree import Node
 from claimsift.readers.wording import BULLET, is_label, is_prose, one_line, split_label
 
@@ -116,7 +117,7 @@ def _headers_and_footers(pages: list[Page]) -> set[Phrase]:
 
 
 def _page_nodes(page: Page, repeated: set[Phrase], levels: list[float]) -> Iterator[Node]:
-    ruled = pdf_tables.ruled_tables(page)
+    ruled = ruled_tables(page)
     taken = {phrase for table in ruled for phrase in table.phrases}
     for above, below in pairwise(lines_of(page.phrases)):  # a table's header, repeated on each page, is no page header
         heads_table = 2 < len(above) >= len(below) - 1 and len(below) > 2 and not repeated.intersection(below)
@@ -124,7 +125,7 @@ def _page_nodes(page: Page, repeated: set[Phrase], levels: list[float]) -> Itera
             repeated.difference_update(above)
     tables = {table.frame: table.table for table in ruled}
     free = [phrase for phrase in page.phrases if phrase not in taken and phrase not in repeated]
-    for lines in pdf_order.regions([*free, *tables]):
+    for lines in regions([*free, *tables]):
         yield from _region_nodes(lines, tables, page, levels)
 
 
@@ -136,10 +137,10 @@ def _region_nodes(lines: list[Line], tables: dict[Phrase, Node], page: Page, lev
         line, end = lines[index], index + 1
         found = [tables[phrase] for phrase in line if phrase in tables]
         if not found and len(line) > 1:
-            end = pdf_tables.table_end(lines, index)
+            end = table_end(lines, index)
             if end > index + 1 or is_label(line[0].text) and line[1].size < line[0].size * 1.3:
                 opening = [[flowing.pop()]] if flowing and _starts_value(flowing[-1], line) else []
-                found = [pdf_tables.unruled_table([*opening, *lines[index:end]], page)]
+                found = [unruled_table([*opening, *lines[index:end]], page)]
                 line = []
         flowing += [phrase for phrase in line if phrase.text]
         if found:

@@ -6,8 +6,8 @@ from collections import defaultdict
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from claimsift.readers.pdf_glyphs import Page, Phrase, lines_of
-from claimsift.readers.pdf_rules import Rule
+from claimsift.readers.pdf.glyphs import Page, Phrase, lines_of
+from claimsift.readers.pdf.rules import Rule
 from claimsift.readers.tree import Node
 from claimsift.readers.wording import BULLET, is_figure, is_label, split_label
 
