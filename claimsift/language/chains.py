@@ -136,4 +136,5 @@ def quantity(links: list[Link], unit: Unit, shape: Shape = "single") -> Value:
     amounts = tuple(own.to_base(link.number.amount) for link, own in zip(links, units, strict=True))
     steps = tuple(link.number.step * own.scale for link, own in zip(links, units, strict=True))
     round_step = links[0].number.round_step * units[0].scale
-    return Value(links[0].start, links[-1].end, unit.dimension, amounts, shape, steps, round_step, units[0])
+    value = Value(links[0].start, links[-1].end, unit.dimension, amounts, shape, steps, round_step, units[0])
+    return replace(value, magnitude=links[-1].number.magnitude)

@@ -51,4 +51,4 @@ def _scaled_money(spelling: str) -> Unit | None:
     words = re.findall(r"[$€£₹¥]|[A-Za-z]+", spelling)
     scale = next(filter(None, map(magnitude, words)), None)
     currency = next((unit for word in words if (unit := find_unit(word)) and is_money(unit.dimension)), None)
-    return Unit(currency.dimension, scale) if currency and scale else None
+    return Unit(currency.dimension, scale, spelling=spelling) if currency and scale else None

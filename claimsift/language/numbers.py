@@ -14,6 +14,7 @@ _MULTIPLES = {"single": 1, "dual": 2, "double": 2, "twin": 2, "twice": 2, "tripl
 _MULTIPLES |= {"penta": 5, "hexa": 6, "octa": 8, "deca": 10}
 _MAGNITUDES = {"dozen": 12, "hundred": 1e2, "thousand": 1e3, "lakh": 1e5, "million": 1e6, "crore": 1e7}
 _MAGNITUDES |= {"billion": 1e9, "trillion": 1e12}
+MAGNITUDE_NAMES = {factor: word for word, factor in _MAGNITUDES.items()}
 _SHORT_MAGNITUDES = {"k": 1e3, "m": 1e6, "mn": 1e6, "b": 1e9, "bn": 1e9}
 _FRACTIONS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5}
 _GLYPHS = {"½": 0.5, "¼": 0.25, "¾": 0.75}
@@ -43,11 +44,12 @@ class Number:
     step: float  # the last place that is stated: 0.1 for "6.5"
     round_step: float  # the same if trailing zeros are rounding: 1000 for "5000"
     end: int
+    magnitude: float = 1
 
 
 def read_number(match: re.Match[str], is_money: bool = False) -> Number:
     """The number that NUMBER matched, with a short magnitude after it, as in "65K colours" or "$5m"."""
-    end = match.end()
+    end, factor = match.end(), 1.0
     if match["digits"]:
         digits = re.sub(r"[,\u202f\u2009](?=\d{3})", "", match["digits"]).replace(",", ".")
         factor = _MAGNITUDES.get((match["magnitude"] or "").lower(), 1)
@@ -72,7 +74,7 @@ def read_number(match: re.Match[str], is_money: bool = False) -> Number:
     round_step = step
     while step >= 1 and amount and amount % (round_step * 10) == 0:
         round_step *= 10
-    return Number(-amount if match["sign"] not in (None, "+") else amount, step, round_step, end)
+    return Number(-amount if match["sign"] not in (None, "+") else amount, step, round_step, end, factor)
 
 
 def _in_words(text: str) -> float:

@@ -1,7 +1,7 @@
 """Units as people spell them. Pint converts them; this module decides which words are units at all."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from typing import Any
 
@@ -13,6 +13,14 @@ class Unit:
     dimension: str
     scale: float = 1.0
     offset: float = 0.0
+    spelling: str = field(default="", compare=False)
+
+    def written_with(self, number: str) -> str:
+        """The number with this unit: "$5", "5%", "5 kg"."""
+        if self.spelling.endswith(tuple("$€£₹¥")):
+            return self.spelling + number
+        is_sign = len(self.spelling) == 1 and not self.spelling.isalpha()
+        return number + self.spelling if is_sign else f"{number} {self.spelling}".strip()
 
     def to_base(self, number: float) -> float:
         return number * self.scale + self.offset
@@ -69,6 +77,11 @@ def is_money(dimension: str) -> bool:
 @lru_cache(maxsize=20_000)
 def find_unit(spelling: str) -> Unit | None:
     """The unit that is spelled exactly so, such as "kg", "m³/h" or "litres per minute"."""
+    unit = _meaning(spelling)
+    return replace(unit, spelling=spelling) if unit else None
+
+
+def _meaning(spelling: str) -> Unit | None:
     lower = spelling.lower()
     if own := _OWN.get(lower) or _OWN.get(lower.removesuffix("s")):
         dimension, scale = own.split()

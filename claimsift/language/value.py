@@ -6,7 +6,7 @@ from typing import Literal
 from claimsift.language.codes import Code
 from claimsift.language.units import Unit
 
-COUNT, DATE, RATIO, CODE = "count", "date", "ratio", "code"
+COUNT, DATE, CLOCK, RATIO, CODE = "count", "date", "time of day", "ratio", "code"
 PLAIN = Unit(COUNT)
 
 Bound = Literal["", "about", "up to", "at most", "at least", "under", "over"]  # "up to" states a limit, as a value
@@ -27,3 +27,4 @@ class Value:
     bound: Bound = ""
     figure_start: int = 0  # where it starts without its bound
     text: str = ""
+    magnitude: float = 1  # the scale that it is written in: a million for "$1,204 million"
