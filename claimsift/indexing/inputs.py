@@ -14,7 +14,7 @@ from pydantic import ValidationError
 from claimsift.errors import InputError
 from claimsift.indexing.tabular import Record, read_records
 from claimsift.readers.catalogue import key_of
-from claimsift.readers.directions import TOTALS
+from claimsift.readers.tables.directions import TOTALS
 from claimsift.readers.wording import is_unit
 from claimsift.records import Row
 

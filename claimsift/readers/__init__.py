@@ -17,7 +17,7 @@ __all__ = ["READER_VERSION", "SUFFIXES", "read_documents", "read_text"]
 READER_VERSION = 1  # raise it when a reader's output changes, so that indexes read their files again
 
 _FORMATS = {
-    "html": ".html .htm .xhtml",
+    "html.page": ".html .htm .xhtml",
     "markdown": ".md .markdown .mdx",
     "text": ".txt .text",
     "json": ".json .jsonl .ndjson",
@@ -87,7 +87,8 @@ def read_text(text: str, title: str = "") -> list[Document]:
 
 
 def _read_markup(text: str) -> Iterable[Document]:
-    from claimsift.readers import html, json, markdown
+    from claimsift.readers import json, markdown
+    from claimsift.readers.html import page
 
     start = text.lstrip()[:1]
     if start in ("{", "["):
@@ -96,5 +97,5 @@ def _read_markup(text: str) -> Iterable[Document]:
         with suppress(ValueError, SyntaxError, TypeError, MemoryError), warnings.catch_warnings(action="ignore"):
             return list(json.value_documents(ast.literal_eval(text.strip())))  # as Python prints a dict
     if start == "<" and _HTML.search(text):
-        return html.read_string(text)
+        return page.read_string(text)
     return markdown.read_string(text) if _MARKDOWN.search(text) or _HTML.search(text) else []

@@ -162,7 +162,7 @@ def _text(value: Any) -> str:
         return ""
     text = str(value).lower() if isinstance(value, bool) else str(value)
     if "<" in text and _MARKUP.search(text):
-        from claimsift.readers.html_tree import fragment_text
+        from claimsift.readers.html.elements import fragment_text
 
         return fragment_text(text)
     return tidy(re.sub(r"&#?\w{2,8};", lambda entity: html.unescape(entity[0]), text) if "&" in text else text)

@@ -4,8 +4,9 @@ import io
 from collections.abc import Iterator
 
 from claimsift.documents import Document
-from claimsift.readers import cells, decimals, sheets
+from claimsift.readers import cells
 from claimsift.readers.decoding import decode
+from claimsift.readers.tables import decimals, sheets
 
 
 def read(data: bytes) -> Iterator[Document]:

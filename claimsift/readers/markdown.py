@@ -6,9 +6,10 @@ from typing import Any
 
 from claimsift.documents import Document
 from claimsift.errors import InputError
-from claimsift.readers import html_tree, outline
+from claimsift.readers import outline
 from claimsift.readers.catalogue import key_of, record_document
 from claimsift.readers.decoding import decode
+from claimsift.readers.html import elements
 from claimsift.readers.tree import Node
 from claimsift.readers.wording import split_label
 
@@ -47,7 +48,7 @@ def read_string(text: str) -> list[Document]:
     document, body = _front_matter(text)
     body = re.sub(r"\{\{[<%][^{}\n]{0,500}[>%]\}\}|\{%[^{}\n]{0,500}%\}|\{#[\w-]{1,80}\}", "", body)  # site generators
     body = re.sub(r"(?m)^\[\^\w{1,20}\]: |\[\^\w{1,20}\]", "", body)
-    root = html_tree.fragment(_parser().render(body))
+    root = elements.fragment(_parser().render(body))
     if heading := opening_heading(root):
         document.names = list(dict.fromkeys([heading, *document.names]))
         document.title = document.title or heading

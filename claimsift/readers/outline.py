@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, replace
 
 from claimsift.documents import Block, Document
-from claimsift.readers import directions, grids, tables
 from claimsift.readers.catalogue import describe, key_of, own_key
+from claimsift.readers.tables import directions, grids, values
 from claimsift.readers.tree import Node
 from claimsift.readers.wording import BULLET, as_label, is_label, is_prose, split_label
 
@@ -177,14 +177,14 @@ class _Outline:
         titles, header, body = grids.split_header(rows)
         if len(header) > 2 and not directions.has_attribute_columns(header, body):
             self.compared = rows[len(titles)]
-        elif not header and len(rows[0]) == len(self.compared) > 2 and tables.label_column([], rows) == 0:
+        elif not header and len(rows[0]) == len(self.compared) > 2 and values.label_column([], rows) == 0:
             rows = [self.compared, *rows]  # a comparison that goes on in a table for each section
         if len(header) > 2 and len(body) > 1 and directions.lists_products(header, body):
             for product in directions.row_documents(header, body):
                 product.blocks = [replace(block, page=rows[0][0].page) for block in product.blocks]
                 self.products.append(replace(product, url=self.main.url, brand=product.brand or self.main.brand))
             return
-        for headings, label, column, cell in tables.entries(rows):
+        for headings, label, column, cell in values.entries(rows):
             here = replace(within.under(*headings), column=column or within.column)
             if label:
                 self._value(label, cell, here)

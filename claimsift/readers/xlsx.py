@@ -7,8 +7,9 @@ from typing import Any
 
 from claimsift.documents import Document
 from claimsift.errors import InputError
-from claimsift.readers import cells, decimals, sheets
+from claimsift.readers import cells
 from claimsift.readers.limits import MAX_CELLS, TOO_MANY_CELLS
+from claimsift.readers.tables import decimals, sheets
 from claimsift.readers.tree import Node
 
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})"')

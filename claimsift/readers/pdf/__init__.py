@@ -12,12 +12,12 @@ import pypdfium2
 from claimsift.documents import Document
 from claimsift.errors import InputError
 from claimsift.readers import outline
-from claimsift.readers.grids import split_header
 from claimsift.readers.limits import MAX_PAGES
 from claimsift.readers.pairs import grouped
 from claimsift.readers.pdf.glyphs import Page, Phrase, lines_of, read_page
 from claimsift.readers.pdf.order import regions
 from claimsift.readers.pdf.tables import Line, join, ruled_tables, runs_on, table_end, unruled_table
+from claimsift.readers.tables.grids import split_header
 from claimsift.readers.tree import Node
 from claimsift.readers.wording import BULLET, is_label, is_prose, one_line, split_label
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from claimsift.readers.grids import VALUE_HEADERS
 from claimsift.readers.pdf.glyphs import Phrase, lines_of
 from claimsift.readers.pdf.tables import Line
+from claimsift.readers.tables.grids import VALUE_HEADERS
 from claimsift.readers.wording import BULLET, is_figure, is_label, split_label
 
 _MAX_DEPTH = 8

@@ -6,12 +6,12 @@ from itertools import islice
 
 from claimsift.documents import Document
 from claimsift.errors import InputError
-from claimsift.readers import directions, grids, tables
 from claimsift.readers.catalogue import CODE_KEYS, NAME_KEYS, Field, key_of, path_of, record_document
 from claimsift.readers.cells import Cells
-from claimsift.readers.grids import Grid, distinct
 from claimsift.readers.limits import MAX_CELLS, TOO_MANY_CELLS
 from claimsift.readers.outline import documents
+from claimsift.readers.tables import directions, grids, values
+from claimsift.readers.tables.grids import Grid, distinct
 from claimsift.readers.tree import Node
 from claimsift.readers.wording import as_label, is_figure, tidy
 
@@ -119,27 +119,27 @@ def _long_documents(header: list[Node], body: Grid) -> Iterator[Document]:
         name = row[0].text or name
         products.setdefault(name, [header[1:]]).append(row[1:])
     for name, rows in products.items():
-        yield _record(tables.entries(rows), name)
+        yield _record(values.entries(rows), name)
 
 
 def _column_documents(rows: Grid) -> list[Document]:
-    entries = list(tables.entries(rows))
+    entries = list(values.entries(rows))
     columns = dict.fromkeys(
         entry.column for entry in entries if entry.column and not directions.is_condition(entry.column)
     )
     if len(columns) < 2:
         return []
-    own: dict[str, list[tables.Entry]] = {column: [] for column in columns}
+    own: dict[str, list[values.Entry]] = {column: [] for column in columns}
     corner = as_label(rows[0][0].text)
     for cell in rows[0][1:] if key_of(corner) in NAME_KEYS + CODE_KEYS else []:  # the header is a row of names
-        own.get(as_label(cell.text), []).append(tables.Entry((), corner, "", cell))
+        own.get(as_label(cell.text), []).append(values.Entry((), corner, "", cell))
     for entry in entries:
         for column in [entry.column] if entry.column in own else columns:
             own[column].append(entry)
     return [_record(own[column], column) for column in columns]
 
 
-def _record(entries: Iterable[tables.Entry], name: str) -> Document:
+def _record(entries: Iterable[values.Entry], name: str) -> Document:
     fields: list[Field] = []
     blocks = []
     for headings, label, column, cell in entries:
@@ -154,7 +154,7 @@ def _record(entries: Iterable[tables.Entry], name: str) -> Document:
 
 
 def _single_document(above: Grid, rows: Grid, sheet: str) -> list[Document]:
-    entries = list(tables.entries(rows))
+    entries = list(values.entries(rows))
     if any(entry.column for entry in entries):
         document, *_ = documents(Node("table", rows=rows), Document("", []))
     else:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from claimsift.documents import Document
 from claimsift.readers.catalogue import CODE_KEYS, NAME_KEYS, key_of, own_key, path_of, record_document
-from claimsift.readers.grids import (
+from claimsift.readers.tables.grids import (
     LABEL_HEADERS,
     SAMPLE,
     UNIT_HEADERS,

@@ -7,7 +7,7 @@ from typing import Any
 
 from claimsift.documents import Document
 from claimsift.readers.catalogue import CODE_KEYS, key_of, record_document
-from claimsift.readers.html_clutter import text_of
+from claimsift.readers.html.clutter import text_of
 from claimsift.readers.wording import one_line
 
 _PRODUCT_TYPE = re.compile(r"\b(?:Product|ProductGroup|ProductModel|IndividualProduct|Vehicle|Car|Drug)\b")

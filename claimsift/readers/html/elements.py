@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from claimsift.errors import InputError
-from claimsift.readers.html_clutter import remove_code, resolve_marks, roles, text_of
+from claimsift.readers.html.clutter import remove_code, resolve_marks, roles, text_of
 from claimsift.readers.limits import MAX_NESTING, TOO_DEEP, TOO_MANY_CELLS
 from claimsift.readers.pairs import grouped, with_pairs
 from claimsift.readers.tree import Node

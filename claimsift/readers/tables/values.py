@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from claimsift.readers.catalogue import key_of
-from claimsift.readers.directions import column_path, has_attribute_columns, is_condition, is_uniform
-from claimsift.readers.grids import (
+from claimsift.readers.tables.directions import column_path, has_attribute_columns, is_condition, is_uniform
+from claimsift.readers.tables.grids import (
     LABEL_HEADERS,
     SAMPLE,
     UNIT_HEADERS,

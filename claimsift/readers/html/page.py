@@ -5,8 +5,9 @@ import re
 from contextlib import suppress
 
 from claimsift.documents import Document
-from claimsift.readers import html_clutter, html_metadata, html_tree, outline
+from claimsift.readers import outline
 from claimsift.readers.decoding import decode
+from claimsift.readers.html import clutter, elements, metadata
 
 _CHARSET = re.compile(rb"<meta[^>]{0,200}charset=[\"']?([\w-]{3,20})", re.IGNORECASE)
 
@@ -22,14 +23,14 @@ def read(data: bytes) -> list[Document]:
 
 
 def read_string(markup: str) -> list[Document]:
-    root = html_tree.parse(markup)
-    html_clutter.resolve_marks(root)
-    heading = html_metadata.main_heading(root)
-    page = html_metadata.described(root, heading)
+    root = elements.parse(markup)
+    clutter.resolve_marks(root)
+    heading = metadata.main_heading(root)
+    page = metadata.described(root, heading)
     structured, page.blocks = page.blocks, []
-    html_clutter.remove_code(root)
-    html_clutter.remove_clutter(root, heading)
-    documents = outline.documents(html_tree.layout(root), page)
+    clutter.remove_code(root)
+    clutter.remove_clutter(root, heading)
+    documents = outline.documents(elements.layout(root), page)
     page.blocks = list(dict.fromkeys(page.blocks))  # pages repeat themselves for wide and narrow screens
     shown = {(label, block.text) for block in page.blocks for label in (block.label.lower(), "")}
     shown.update(("", heading) for block in page.blocks for heading in block.headings)

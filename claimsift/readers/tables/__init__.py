@@ -1,0 +1,1 @@
+"""Tables of any format: their headers, the way that they run, and the values in them."""
