@@ -10,6 +10,7 @@ from typing import Any
 
 from claimsift.documents import Block, Document
 from claimsift.errors import InputError
+from claimsift.readers.html.elements import fragment_text
 from claimsift.readers.limits import MAX_NESTING, TOO_DEEP
 from claimsift.readers.wording import is_link, is_prose, one_line, split_label, tidy
 
@@ -162,7 +163,5 @@ def _text(value: Any) -> str:
         return ""
     text = str(value).lower() if isinstance(value, bool) else str(value)
     if "<" in text and _MARKUP.search(text):
-        from claimsift.readers.html.elements import fragment_text
-
         return fragment_text(text)
     return tidy(re.sub(r"&#?\w{2,8};", lambda entity: html.unescape(entity[0]), text) if "&" in text else text)

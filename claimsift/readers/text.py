@@ -1,19 +1,14 @@
-"""Plain text: paragraphs, headings, bullets, `Label: value` lines and columns set with tabs or spaces."""
+"""Plain text files, and strings with no markup."""
 
 import re
 
 from claimsift.documents import Document
 from claimsift.readers import outline
 from claimsift.readers.decoding import decode
-from claimsift.readers.pairs import grouped
-from claimsift.readers.tree import Node
-from claimsift.readers.wording import BULLET, as_label, is_label, is_prose, split_label, tidy, without_marks
+from claimsift.readers.typed_lines import GAP, runs_on, text_layout
+from claimsift.readers.wording import BULLET, as_label, is_label, split_label
 
-_RULE = re.compile(r"[-=_*~#+|` ]{3,}")
-_GAP = re.compile(r"\t| {3,}|(?<!\.)\.{4,}| \| ")
-_ROW_BREAK = re.compile(r"; | \| |\t")
 _SMALL_WORDS = set("a an and by de for in of on the to van von with".split())
-_WRAP_WIDTH = 55  # a shorter line was ended on purpose
 
 
 def read(data: bytes) -> list[Document]:
@@ -23,9 +18,9 @@ def read(data: bytes) -> list[Document]:
 def read_string(text: str, title: str = "") -> list[Document]:
     """A first line that is a bare name becomes the title."""
     first, _, rest = text.strip().partition("\n")
-    first = as_label(first) if len(first) <= 200 and not _GAP.search(first) else ""
+    first = as_label(first) if len(first) <= 200 and not GAP.search(first) else ""
     names = [title] if title else []
-    if first and rest and (first == title or _is_name(first) and not _runs_on(first, rest.partition("\n")[0].strip())):
+    if first and rest and (first == title or _is_name(first) and not runs_on(first, rest.partition("\n")[0].strip())):
         only_names = first == title or not any(word.islower() for word in first.split())
         title, text = title or first, rest if only_names else text
         names = list(dict.fromkeys([*names, first]))
@@ -38,92 +33,10 @@ def _is_name(line: str) -> bool:
         not is_label(line)
         or split_label(line)
         or BULLET.match(line)
-        or _GAP.search(line)
+        or GAP.search(line)
         or re.search(r"\d [a-z]", line)
     ):
         return False
     capitals = sum(word != word.lower() or not word[0].isalpha() for word in words)
     verbs = {"is", "are", "has", "have", "was"}.intersection(words)
     return not line.endswith((".", ",")) and not verbs and (capitals * 2 >= len(words) or len(words) <= 4)
-
-
-def text_layout(text: str) -> Node:
-    lines = text.splitlines()
-    nodes: list[Node] = []
-    parents: list[tuple[int, Node]] = []  # lines that end in a colon, with their indents
-    last = ""
-    for index, raw in enumerate(lines):
-        line = without_marks(tidy(raw))
-        after = lines[index + 1].strip() if index + 1 < len(lines) else ""
-        if not line or _RULE.fullmatch(line):
-            last = ""
-            continue
-        indent = len(raw) - len(raw.lstrip())
-        while parents and indent <= parents[-1][0]:
-            parents.pop()
-        siblings = parents[-1][1].children if parents else nodes
-        cells = [without_marks(tidy(cell)).strip(". ") for cell in _GAP.split(raw.strip(" |")) if cell.strip(" .")]
-        if len(parts := _ROW_BREAK.split(raw.strip())) > 1 and all(map(split_label, parts)):
-            siblings += [Node(text=tidy(part)) for part in parts]
-        elif (
-            len(cells) > 1
-            and is_label(cells[0])
-            and not (BULLET.match(line) or split_label(cells[0]) or is_prose(line))
-        ):
-            _add_row(siblings, [Node(text=cell) for cell in cells], indented=indent > 0)
-        elif last and siblings and siblings[-1].kind == "text" and _runs_on(last, line):
-            siblings[-1].children.append(Node(text=line))
-        elif line.endswith(":") and is_label(line) and after and _indent(lines[index + 1]) > indent:
-            siblings.append(Node("pair", BULLET.sub("", line, count=1) if BULLET.match(line) else line))
-            parents = [*parents[-20:], (indent, siblings[-1])]
-        elif _is_heading(line, after, opens_paragraph=not last):
-            siblings.append(
-                Node("heading", line.strip("[]=# "), level=2 if line.isupper() or _RULE.fullmatch(after) else 3)
-            )
-        else:
-            siblings.append(Node(text=line))
-        last = line
-    return grouped(_joined(nodes))
-
-
-def _add_row(nodes: list[Node], row: list[Node], *, indented: bool) -> None:
-    """A row goes on a table of its own width, or below a header that has an empty corner."""
-    rows = nodes[-1].rows if nodes else []
-    if len(rows) == 1 and len(rows[0]) == len(row) - 1 and nodes[-1].style == "indented":
-        rows[0].insert(0, Node())
-    if rows and len(rows[0]) == len(row):
-        rows.append(row)
-    else:
-        nodes.append(Node("table", rows=[row], style="indented" if indented else ""))
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
-
-
-def _joined(nodes: list[Node]) -> list[Node]:
-    """Put wrapped lines, which wait as the children of their first line, back together."""
-    for node in nodes:
-        if node.kind == "text":
-            node.text, node.children = " ".join(node.lines()), []
-        node.children = _joined(node.children)
-    return nodes
-
-
-def _runs_on(last: str, line: str) -> bool:
-    if not line or BULLET.match(line) or split_label(line) or re.match(r"\d{1,2}[.)] ", line):
-        return False
-    if last.endswith(":") or last.endswith((".", "!", "?")) and len(last) > 120:
-        return False
-    continues = line.split()[0].islower() and len(last.split()) > 4 or last.endswith(",")
-    return continues or len(last) >= _WRAP_WIDTH and not split_label(last)
-
-
-def _is_heading(line: str, after: str, *, opens_paragraph: bool) -> bool:
-    if not is_label(line) or split_label(line) or BULLET.match(line) or line.endswith((":", ".", ",")):
-        return False
-    if _RULE.fullmatch(after) or re.fullmatch(r"\[.+\]|==.+==", line):
-        return True
-    has_figure = any(map(str.isdigit, re.sub(r"^[\d.]+ ", "", line)))
-    introduces = not after or bool(split_label(after) or BULLET.match(after) or _GAP.search(after) or is_prose(after))
-    return not has_figure and len(line.split()) <= 6 and introduces and (opens_paragraph or line.isupper())

@@ -8,6 +8,7 @@ from claimsift.readers.html.clutter import remove_code, resolve_marks, roles, te
 from claimsift.readers.limits import MAX_NESTING, TOO_DEEP, TOO_MANY_CELLS
 from claimsift.readers.pairs import grouped, with_pairs
 from claimsift.readers.tree import Node
+from claimsift.readers.typed_lines import text_layout
 from claimsift.readers.wording import one_line, tidy, without_marks
 
 _INLINE = set(
@@ -74,8 +75,6 @@ class _Builder:
             text = one_line(" ".join(part.words for part in parts))
             return Node("heading", text, level=rank) if text else Node()
         if tag == "pre":
-            from claimsift.readers.text import text_layout
-
             return text_layout(element.text_content())
         if (tag == "table" or role & {"table", "grid", "treegrid"}) and (table := self._table(element)):
             return table
