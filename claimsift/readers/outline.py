@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from claimsift.documents import Block, Document
 from claimsift.readers.catalogue import describe, key_of, own_key
-from claimsift.readers.tables import directions, grids, values
+from claimsift.readers.tables import columns, directions, grids, values
 from claimsift.readers.tree import Node
 from claimsift.readers.wording import BULLET, as_label, is_label, is_prose, split_label
 
@@ -167,7 +167,7 @@ class _Outline:
             self._add(cell, text or cell.words, label, within, tabular=True)
 
     def _table(self, table: Node, within: _Within) -> None:
-        rows = grids.unfolded(grids.trimmed(table.rows))
+        rows = grids.unfolded(grids.with_signs_joined(grids.trimmed(table.rows)))
         if not rows or len(rows[0]) == 1 and all(len(row) == 2 and not row[1].words for row in table.rows):
             return  # labels with no values
         within = within.under(as_label(table.text)) if table.text else within
@@ -177,7 +177,7 @@ class _Outline:
         titles, header, body = grids.split_header(rows)
         if len(header) > 2 and not directions.has_attribute_columns(header, body):
             self.compared = rows[len(titles)]
-        elif not header and len(rows[0]) == len(self.compared) > 2 and values.label_column([], rows) == 0:
+        elif not header and len(rows[0]) == len(self.compared) > 2 and _has_only_values(rows):
             rows = [self.compared, *rows]  # a comparison that goes on in a table for each section
         if len(header) > 2 and len(body) > 1 and directions.lists_products(header, body):
             for product in directions.row_documents(header, body):
@@ -197,6 +197,11 @@ class _Outline:
         if (any(map(str.isalnum, text)) or label and text) and not _CALL_TO_ACTION.fullmatch(text):
             headings = tuple(text for text in dict.fromkeys(within.headings) if key_of(text) not in self.titles)
             self.main.blocks.append(Block(text, label, headings, within.column, tabular, node.place, node.page))
+
+
+def _has_only_values(rows: grids.Grid) -> bool:
+    """Whether all columns but the first hold values."""
+    return len(columns.find_columns([], rows).values) == len(rows[0]) - 1
 
 
 def _heading_level(node: Node, following: list[Node]) -> int:

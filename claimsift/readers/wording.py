@@ -108,6 +108,11 @@ def is_figure(text: str) -> bool:
     return bool(_FIGURE.fullmatch(text))
 
 
+def is_dash(text: str) -> bool:
+    """Whether a cell holds only the dash that stands for no value."""
+    return bool(text) and not text.strip("-–—− ")
+
+
 def is_unit(text: str) -> bool:
     """Whether this looks like "kg", "[mm]", "Hz" or "l/min", and not like a word, a tick or a figure."""
     text = text.strip("()[]")

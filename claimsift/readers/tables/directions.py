@@ -12,13 +12,15 @@ from claimsift.readers.tables.grids import (
     SAMPLE,
     UNIT_HEADERS,
     Grid,
+    Header,
     distinct,
 )
 from claimsift.readers.wording import is_label
 
 TOTALS = {"total", "totals", "subtotal", "grandtotal", "sum"}
+_BOUND = r"(?:min|max|typ|nom)(?:imum|ical|inal)?\.?"
 _CONDITION = re.compile(
-    r"(?:min|max|typ|nom)(?:imum|ical|inal)?\.?|(?:test )?conditions?|notes?|remarks?|comments?|symbol|metric|imperial"
+    rf"{_BOUND}|(?:test )?conditions?|notes?|remarks?|comments?|symbol|metric|imperial"
     r"|(?:FY|[QH][1-4])? ?(?:19|20)\d\d|(?:FY|Q)\d\d?|[\d.,]+ ?(?:Hz|V|°[CF])",
     re.IGNORECASE,
 )
@@ -53,7 +55,7 @@ def _name_likeness(texts: Sequence[str]) -> float:
     return sum(marks) / len(marks) if marks else 0
 
 
-def runs_down(header: list[tuple[str, ...]], body: Grid) -> bool:
+def runs_down(header: Header, body: Grid) -> bool:
     """Whether each column holds one attribute, so that each row is a thing, and not the other way round."""
     values = [[cell.words for cell in row[1:SAMPLE]] for row in body[:SAMPLE]]
     shapes = _likeness(list(zip(*values, strict=True))) - _likeness(values) if len(values) > 1 else 0
@@ -68,7 +70,12 @@ def is_condition(column: str) -> bool:
     return bool(_CONDITION.fullmatch(column))
 
 
-def has_attribute_columns(header: list[tuple[str, ...]], body: Grid) -> bool:
+def is_bound(column: str) -> bool:
+    """Whether a column's header ends in "Min", "Typical" or the like."""
+    return bool(re.fullmatch(_BOUND, column.rpartition(" ")[2], re.IGNORECASE))
+
+
+def has_attribute_columns(header: Header, body: Grid) -> bool:
     """Whether the headers are the labels, as in "Processor | Cores | Cache"."""
     names = [" ".join(parts) for parts in header]
     keys = set(map(key_of, names))
@@ -78,14 +85,15 @@ def has_attribute_columns(header: list[tuple[str, ...]], body: Grid) -> bool:
         or keys & (LABEL_HEADERS - {"features"} | UNIT_HEADERS | {"value", "values"})
     ):
         return False
-    return sum(map(is_condition, names[1:])) * 2 < len(names) - 1 and runs_down(header, body)
+    conditions = sum(is_condition(parts[-1]) or is_bound(parts[-1]) for parts in header[1:] if parts)
+    return conditions * 2 < len(names) - 1 and runs_down(header, body)
 
 
 def column_path(names: tuple[str, ...]) -> tuple[str, ...]:
     return (*names[:-1], *path_of(names[-1])) if names else ("",)
 
 
-def lists_products(header: list[tuple[str, ...]], body: Grid) -> bool:
+def lists_products(header: Header, body: Grid) -> bool:
     """Whether a column names a different product in each row."""
     keys = [own_key(column_path(names)) for names in header]
     named = [index for index, key in enumerate(keys) if key in NAME_KEYS or key in CODE_KEYS]
@@ -99,7 +107,7 @@ def lists_products(header: list[tuple[str, ...]], body: Grid) -> bool:
     return named != [0] or runs_down(header, body)
 
 
-def row_documents(header: list[tuple[str, ...]], body: Grid) -> Iterator[Document]:
+def row_documents(header: Header, body: Grid) -> Iterator[Document]:
     """A document for each row of a catalogue."""
     paths = [column_path(names) for names in header]
     top = [names[-1] if names else "" for names in header]

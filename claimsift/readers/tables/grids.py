@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from claimsift.readers.catalogue import CODE_KEYS, NAME_KEYS, key_of
@@ -9,6 +10,7 @@ from claimsift.readers.tree import Node
 from claimsift.readers.wording import as_label, is_figure, is_label, is_unit
 
 Grid = list[list[Node]]
+Header = list[tuple[str, ...]]  # each column's headers, from the top down
 LABEL_HEADERS = set(
     "attribute attributes characteristic characteristics feature features field key label parameter parameters "
     "property properties spec specs specification specifications technicaldata metric".split()
@@ -17,6 +19,9 @@ VALUE_HEADERS = set(
     "value values description detail details data information specification specifications spec".split()
 )
 UNIT_HEADERS = {"unit", "units", "uom"}
+_SIGN_BEFORE = re.compile(r"[A-Z]{0,2}[$€£¥₹]\(?")
+_SIGN_AFTER = re.compile(r"\)? ?%|\)")
+_YEAR = re.compile(r"(?:FY ?)?(?:19|20)\d\d")
 SAMPLE = 50  # rows or columns that are enough to judge a table by
 
 
@@ -30,6 +35,32 @@ def trimmed(rows: Grid) -> Grid:
     side = [row[0].words.rstrip(".") for row in rows[:SAMPLE]]
     numbered = len(columns) > 2 and key_of(side[0]) in ("no", "sno", "srno", "nr", "") and len(side) > 2
     return [row[1:] for row in rows] if numbered and side[1:] == list(map(str, range(1, len(side)))) else rows
+
+
+def with_signs_joined(rows: Grid) -> Grid:
+    """Put back together the figures that accounts set in several columns: "$", "(1,250" and ")"."""
+    for at in reversed(range(1, len(rows[0]) if rows else 0)):
+        for sign, beside in ((_SIGN_BEFORE, at + 1), (_SIGN_AFTER, at - 1)):
+            if 0 < beside < len(rows[0]) and at < len(rows[0]) and _holds_signs(rows, at, beside, sign):
+                rows = [_with_cell_joined(row, at, beside) for row in rows]
+                break
+    return rows
+
+
+def _holds_signs(rows: Grid, at: int, beside: int, sign: re.Pattern[str]) -> bool:
+    """Whether a column holds signs, and nothing else that stands next to a cell of its own."""
+    pairs = [(row[at].words, row[beside].words) for row in rows if row[at].words and row[at] is not row[beside]]
+    signs = [text for text, _ in pairs if sign.fullmatch(text)]
+    others = [text for text, neighbour in pairs if neighbour and not sign.fullmatch(text)]
+    return bool(signs) and not others and not any(key_of(text[:20]) in UNIT_HEADERS for text, _ in pairs)
+
+
+def _with_cell_joined(row: list[Node], at: int, beside: int) -> list[Node]:
+    cell = row[beside]
+    if row[at].words and row[at] is not cell:
+        text = "".join(row[index].words for index in sorted((at, beside)))
+        cell = replace(cell, kind="text", text=text, children=[]) if cell.words else row[at]
+    return [cell if index == beside else other for index, other in enumerate(row) if index != at]
 
 
 def unfolded(rows: Grid) -> Grid:
@@ -60,17 +91,20 @@ def distinct(row: Sequence[Node]) -> list[Node]:
     return [cell for cell in dict.fromkeys(row) if cell.words]
 
 
-def split_header(rows: Grid) -> tuple[Grid, list[tuple[str, ...]], Grid]:
+def split_header(rows: Grid) -> tuple[Grid, Header, Grid]:
     """The title rows, each column's headers from the top down (none if it has no header), and the body."""
     start = 0
     while start < len(rows) - 1 and len(distinct(rows[start])) == 1 and rows[start][0].words:
         start += 1
-    if start >= len(rows) - 1 or not _is_header(rows[start], rows[start + 1 : start + SAMPLE]):
+    if start >= len(rows) - 1:
+        return [], [], rows
+    if not (_is_header(rows[start], rows[start + 1 : start + SAMPLE]) or heads_groups(rows[start : start + 3])):
         return [], [], rows
     end = start + 1
-    while end < len(rows) - 1 and end - start < 3 and _continues_header(rows[end - 1], rows[end]):
+    while end < len(rows) - 1 and end - start < 3 and _continues_header(rows[end - 1], rows[end], rows[end + 1]):
         end += 1
-    names = [tuple(_header_text(cell) for cell in distinct(column)) for column in zip(*rows[start:end], strict=True)]
+    tiers = [*(_spread(row, below) for row, below in pairwise(rows[start:end])), rows[end - 1]]
+    names = [_header_path(column) for column in zip(*tiers, strict=True)]
     if end > start + 1 and _holds_units(rows[end - 1]):
         names = [
             _with_unit(*parts) if cell.words and len(parts) > 1 else parts
@@ -80,6 +114,38 @@ def split_header(rows: Grid) -> tuple[Grid, list[tuple[str, ...]], Grid]:
     if keys[0] in ("item", "items") and keys[1] in VALUE_HEADERS | UNIT_HEADERS and {"price", "sku"}.isdisjoint(keys):
         names[0] = ("Parameter",)  # an item of a specification, not of a catalogue
     return rows[:start], names, rows[end:]
+
+
+def heads_groups(rows: Grid) -> bool:
+    """Whether the first of three rows names groups of the columns that the second names: "Motor" above "Power"."""
+    if len(rows) < 3:
+        return False
+    groups, names, values = rows
+    has_gaps = 0 < len(distinct(groups[1:])) < len(distinct(names[1:]))
+    spans = any(left is right and left.words for left, right in pairwise(groups[1:]))
+    is_note = not spans and groups[0].words and distinct(groups) == groups[:2]  # "Prepared by | Sales"
+    are_names = all(is_label(cell.words) and not is_figure(cell.words) for cell in distinct([*groups[1:], *names[1:]]))
+    return has_gaps and not is_note and are_names and _amounts(names) == 0 < _amounts(values)
+
+
+def _amounts(row: list[Node]) -> int:
+    return sum(bool(re.match(r"[^\w\s]?\d", cell.words)) for cell in row[1:])
+
+
+def _spread(row: list[Node], below: list[Node]) -> list[Node]:
+    """A group's name also heads the empty cells to its right, as in a CSV file, which cannot merge them."""
+    if _holds_units(below) or any(left is right and left.words for left, right in pairwise(row)):
+        return row
+    spread = row[:2]
+    for cell, name, before in zip(row[2:], below[2:], below[1:], strict=False):
+        spread.append(spread[-1] if name.words and before.words and not cell.words else cell)
+    return spread
+
+
+def _header_path(column: Sequence[Node]) -> tuple[str, ...]:
+    """A column's headers, without groups that say nothing, such as "Values"."""
+    names = [_header_text(cell) for cell in distinct(column)]
+    return (*(name for name in names[:-1] if key_of(name) not in VALUE_HEADERS), *names[-1:])
 
 
 def _with_unit(*parts: str) -> tuple[str, ...]:
@@ -106,7 +172,9 @@ def _is_header(row: list[Node], below: Grid) -> bool:
     if len(row) < 2 or row[0].header and not row[1].header:
         return False
     values = [cell.words for cell in row[1:]]
-    years = all(re.fullmatch(r"(?:FY ?)?(?:19|20)\d\d", value) for value in values)
+    if row[0].words and is_unit(values[0].partition("\n")[0]) and values[0].islower() and _amounts(row):
+        return False  # a label, a unit and values
+    years = _holds_years(row)
     figures = sum(map(is_figure, values)) * 2 >= len(values)
     sparse_groups = len(row) == 3 and sum(not cells[0].words for cells in below) * 2 >= len(below)
     short = sum(0 < len(value) <= 80 for value in values) > len(values) * 0.6
@@ -115,16 +183,23 @@ def _is_header(row: list[Node], below: Grid) -> bool:
     )
 
 
+def _holds_years(row: list[Node]) -> bool:
+    return bool(distinct(row[1:])) and all(_YEAR.fullmatch(cell.words) for cell in distinct(row[1:]))
+
+
 def _holds_units(row: list[Node]) -> bool:
     return not row[0].words and all(is_unit(cell.words) for cell in distinct(row))
 
 
-def _continues_header(above: list[Node], row: list[Node]) -> bool:
+def _continues_header(above: list[Node], row: list[Node], below: list[Node]) -> bool:
     spans = any(left is right and left.words and left is not above[0] for left, right in pairwise(above))
     marked = all(cell.header for cell in distinct(row)) and len(distinct(row)) > 1
+    ends_dates = _holds_years(row) and (not row[0].words or row[0].words[0] == "(" or above[-1].words.endswith(","))
     return (
         marked
+        or ends_dates
         or _holds_units(row)
+        or heads_groups([above, row, below])
         or spans
         and (row[0] is above[0] or above[0] is above[1] or not row[0].words or not above[0].words)
     )

@@ -11,7 +11,7 @@ from claimsift.readers.cells import Cells
 from claimsift.readers.limits import MAX_CELLS, TOO_MANY_CELLS
 from claimsift.readers.outline import documents
 from claimsift.readers.tables import directions, grids, values
-from claimsift.readers.tables.grids import Grid, distinct
+from claimsift.readers.tables.grids import Grid, Header, distinct
 from claimsift.readers.tree import Node
 from claimsift.readers.wording import as_label, is_figure, tidy
 
@@ -104,7 +104,7 @@ def _is_narrow_catalogue(rows: Grid) -> bool:
     return names_column or directions.is_uniform([row[1].text for row in rows[1:50]]) and not is_figure(rows[0][1].text)
 
 
-def _lists_things(header: list[tuple[str, ...]], body: Grid) -> bool:
+def _lists_things(header: Header, body: Grid) -> bool:
     """A catalogue whose first column has a header of its own, such as "Pump"."""
     names = [row[0].text for row in body]
     named = all(names) and len(set(names)) == len(names) and not any(map(is_figure, names))

@@ -2,24 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from dataclasses import replace
 from typing import NamedTuple
 
-from claimsift.readers.catalogue import key_of
-from claimsift.readers.tables.directions import column_path, has_attribute_columns, is_condition, is_uniform
-from claimsift.readers.tables.grids import (
-    LABEL_HEADERS,
-    SAMPLE,
-    UNIT_HEADERS,
-    VALUE_HEADERS,
-    Grid,
-    distinct,
-    split_header,
-)
+from claimsift.readers.catalogue import CODE_KEYS, NAME_KEYS, key_of
+from claimsift.readers.tables.columns import Columns, find_columns
+from claimsift.readers.tables.directions import column_path, has_attribute_columns, is_bound, is_condition, is_uniform
+from claimsift.readers.tables.grids import LABEL_HEADERS, SAMPLE, VALUE_HEADERS, Grid, Header, distinct, split_header
 from claimsift.readers.tree import Node
-from claimsift.readers.wording import as_label, is_figure, is_label, is_unit
+from claimsift.readers.wording import as_label, is_dash, is_figure, is_label, one_line
 
-_GROUP_HEADERS = {"category", "group", "section"}
+_MOST_KEY_COLUMNS = 3
+_NO_ATTRIBUTES = {*LABEL_HEADERS, *NAME_KEYS, *CODE_KEYS, "id", "year"}
 
 
 class Entry(NamedTuple):
@@ -34,112 +28,163 @@ class Entry(NamedTuple):
 def entries(rows: Grid) -> Iterator[Entry]:
     """Every value of a table about one subject, or with a subject or condition in each column."""
     titles, header, body = split_header(rows)
-    keys = [key_of(names[-1]) if names else "" for names in header]
-    width = len(rows[0])
-    label_at = label_column(keys, body)
-    unit_at = _unit_column(keys, body, label_at)
-    value_at = [index for index in range(label_at + 1, width) if index != unit_at]
-    columns = _column_names(header, value_at)
     for row in titles:
         yield Entry((), "", "", row[0])
     title = tuple(as_label(row[0].words) for row in titles[-1:] if is_label(row[0].words))
-    if not label_at and has_attribute_columns(header, body):
-        yield from _entries_across(title, header, body)
+    for entry in _untitled_entries(rows[len(titles)], header, body):
+        yield entry._replace(headings=title + entry.headings)
+
+
+def _untitled_entries(top: list[Node], header: Header, body: Grid) -> Iterator[Entry]:
+    keys = [key_of(names[-1]) if names else "" for names in header]
+    columns = find_columns(keys, body)
+    has_steps = _is_row_of_steps(top, header, body, columns)
+    if not has_steps and not columns.groups and columns.unit is None and has_attribute_columns(header, body):
+        yield from _entries_across(header, body)
         return
-    if width == 2 and header and not is_uniform([row[1].words for row in body[:SAMPLE]]):
-        columns = {}
+    names = _column_names(header, columns)
+    if has_steps:
+        label = _label(as_label(top[columns.label].words), top, columns)
+        names = {at: f"{label} {one_line(top[at].words)}" for at in columns.values}
+        yield from (Entry((), label, "", top[at]) for at in columns.values)
+        body = body if header else body[1:]
+    elif len(top) == 2 and header and not is_uniform([row[1].words for row in body[:SAMPLE]]):
+        names = {}
         if keys[0] not in LABEL_HEADERS and keys[1] not in VALUE_HEADERS:  # Markdown makes any first row a header
-            yield Entry(title, " ".join(header[0]), "", rows[len(titles)][1])
+            yield Entry((), " ".join(header[0]), "", top[1])
+    yield from _entries_down(top if header else [], body, columns, names)
+
+
+def _is_row_of_steps(top: list[Node], header: Header, body: Grid, columns: Columns) -> bool:
+    """Whether the first row is an attribute whose values tell the columns apart: "Power (W) | 430 | 440 | 455"."""
+    corner, steps = top[columns.label].words, [top[at].words for at in columns.values]
+    names_attribute = is_label(corner) and key_of(corner) not in _NO_ATTRIBUTES
+    if not names_attribute or len(body) < 2 - bool(header) or any(len(names) > 1 for names in header):
+        return False
+    are_amounts = all(re.match(r"[^\w\s]?\d[\d.,]*(?: ?[^\d\s]+)?$", step) and not is_condition(step) for step in steps)
+    return are_amounts and len(set(steps)) == len(steps) >= (2 if header else 3)
+
+
+def _entries_down(top: list[Node], body: Grid, columns: Columns, names: dict[int, str]) -> Iterator[Entry]:
+    """A table with a label in each row. `top` is its header's first row, and `names` heads its value columns."""
     section: tuple[str, ...] = ()
-    groups = [""] * label_at
+    groups = [""] * len(columns.groups)
+    label = ""
+    opens_with_section = bool(body) and distinct(body[0]) == body[0][:1]
     for row in body:
         cells = distinct(row)
-        if len(cells) == 1 and cells[0] is row[0]:
-            if width > 1 and is_label(row[0].words) and (_opens_section(row) or distinct(body[0]) == body[0][:1]):
+        if cells == row[:1]:
+            label = ""
+            if len(row) == 1 or not is_label(row[0].words):
+                yield Entry(section, "", "", row[0])
+            elif opens_with_section or _opens_section(row):
                 section = (as_label(row[0].words),)
-            elif width == 1 or not is_label(row[0].words):
-                yield Entry(title + section, "", "", row[0])
-            continue
-        if len(cells) > 1 and all(re.match(r"\d{1,2}\. \w", cell.words) for cell in cells):  # a list set in columns
-            yield from (Entry(title + section, "", "", cell) for cell in cells)
-            continue
-        if header and width > 2 and [cell.words for cell in row[1:]] == [cell.words for cell in rows[len(titles)][1:]]:
-            section = tuple(as_label(cell.words) for cell in distinct(row[:1]) if cell.words not in header[0])
-            continue  # the header again
-        groups = [as_label(cell.words) or above for cell, above in zip(row, groups, strict=False)]
-        label_cell = row[label_at]
-        if label_at and label_cell is row[-1]:
-            label_cell = row[label_at - 1]
-        label = as_label(label_cell.words)
-        headings = title + section + tuple(group for group in dict.fromkeys(groups) if group and group != label)
-        if unit_at is not None and row[unit_at] is not row[unit_at - 1] and row[unit_at].words.strip("-–— "):
-            label = f"{label} ({row[unit_at].words.strip('()[]')})"
-        shared = len(value_at) > 1 and all(row[index] is row[value_at[0]] for index in value_at)
-        for index in value_at[:1] if shared else value_at:
-            repeats = not columns and index > value_at[0] and row[index] is row[index - 1]
-            if row[index] is not label_cell and row[index].words and not repeats:
-                yield Entry(headings, label, "" if shared else columns.get(index, ""), row[index])
+        elif len(cells) > 1 and all(re.match(r"\d{1,2}\. \w", cell.words) for cell in cells):  # a list set in columns
+            yield from (Entry(section, "", "", cell) for cell in cells)
+        elif len(top) > 2 and [cell.words for cell in row[1:]] == [cell.words for cell in top[1:]]:  # the header again
+            section = tuple(as_label(cell.words) for cell in distinct(row[:1]) if cell.words != top[0].words)
+        else:
+            groups = [as_label(row[at].words) or above for at, above in zip(columns.groups, groups, strict=True)]
+            label_fills_row = bool(columns.groups) and row[columns.label] is row[-1]
+            label_cell = row[columns.groups[-1] if label_fills_row else columns.label]
+            goes_on = _qualifies(row, columns) and not any(row[at].words for at in columns.groups)
+            label = as_label(label_cell.words) or (label if goes_on else "")
+            headings = section + tuple(group for group in groups if group and group != label)
+            for column, cell in _values(row, columns, names):
+                if cell is not label_cell:
+                    for unit_row, value in _by_unit(row, cell, columns):
+                        yield Entry(headings, _label(label, unit_row, columns), column, value)
 
 
-def _entries_across(title: tuple[str, ...], header: list[tuple[str, ...]], body: Grid) -> Iterator[Entry]:
-    """A table of options or periods, one in each row. A row's first cell tells which its values belong to."""
+def _qualifies(row: list[Node], columns: Columns) -> bool:
+    """Whether the row has a unit or condition, so that with no label it restates the row above."""
+    return any(row[at].words for at in (columns.unit, *columns.conditions) if at is not None)
+
+
+def _values(row: list[Node], columns: Columns, names: dict[int, str]) -> Iterator[tuple[str, Node]]:
+    """Each value of a row, with its column's name. One that spans several models has none."""
+    if len(columns.values) > 1 and all(row[at] is row[columns.values[0]] for at in columns.values):
+        named = set(filter(None, names.values()))
+        found = [(named.pop() if len(named) == 1 else "", row[columns.values[0]])]
+    else:
+        found = list(dict.fromkeys((names.get(at, ""), row[at]) for at in columns.values))
+    return ((name, cell) for name, cell in found if cell.words and not (is_bound(name) and is_dash(cell.words)))
+
+
+def _by_unit(row: list[Node], cell: Node, columns: Columns) -> Iterator[tuple[list[Node], Node]]:
+    """Part a row that has a line for each unit: "kg, lb" beside "245, 540"."""
+    units = [] if columns.unit is None else row[columns.unit].words.split("\n")
+    figures = cell.words.split("\n")
+    if len(units) < 2 or len(units) != len(figures):
+        yield row, cell
+        return
+    for unit, figure in zip(units, figures, strict=True):
+        one_unit = [Node(text=unit) if at == columns.unit else other for at, other in enumerate(row)]
+        yield one_unit, replace(cell, kind="text", text=figure, children=[])
+
+
+def _label(label: str, row: list[Node], columns: Columns) -> str:
+    """The label with its row's symbol, conditions and unit: "Supply current Iq, no load (mA)"."""
+
+    def stated(at: int | None) -> str:
+        is_own = at is not None and row[at] is not row[columns.label] and row[at] not in values
+        return one_line(row[at].words) if at is not None and is_own and not is_dash(row[at].words) else ""
+
+    values = [row[at] for at in columns.values]
+    name = f"{label} {stated(columns.symbol)}".strip()
+    name = ", ".join(filter(None, [name, *map(stated, columns.conditions)]))
+    unit = re.sub(r"^[(\[]([^()]*)[)\]]$", r"\1", stated(columns.unit))
+    return f"{name} ({unit})".strip() if unit else name
+
+
+def _entries_across(header: Header, body: Grid) -> Iterator[Entry]:
+    """A table of options or periods, one in each row. A row's first cells tell which its values belong to."""
     paths = [column_path(names) for names in header]
-    unique = len({row[0].words for row in body}) == len(body)
+    rows = [row for row in body if distinct(row) != row[:1]]
+    key_count = _key_count(rows)
     section: tuple[str, ...] = ()
+    keys = [""] * key_count
+    stated: set[str] = set()
     for row in body:
-        name = as_label(" ".join(cell.words for cell in row[: 1 if unique else 2]))
         if distinct(row) == row[:1]:
-            section = (name,)
+            section = (as_label(row[0].words),)
             continue
+        keys = [as_label(cell.words) or above for cell, above in zip(row, keys, strict=False)]
+        name = ", ".join(dict.fromkeys(_key_name(path[-1], key) for path, key in zip(paths, keys, strict=False) if key))
         is_period = is_condition(name)
-        for index, (path, cell) in enumerate(zip(paths, row, strict=True)):
-            if cell.words and not (index and cell is row[0]):
-                option = (name,) if index and len(body) > 1 and not is_period else ()
-                yield Entry(
-                    (*title, *section, *option, *path[:-1]), path[-1], name if index and is_period else "", cell
-                )
+        is_on_offer = len(body) == 1 or len(row[0].words.split()) <= 5 and row[0].words not in stated
+        if is_on_offer and not is_period and row[0].words:
+            stated.add(row[0].words)
+            yield Entry(paths[0][:-1], paths[0][-1], "", row[0])
+        option = (name,) if name and len(body) > 1 and not is_period else ()
+        for at in range(1, len(row)):
+            if row[at].words and row[at] is not row[0] and not (at < key_count and len(row) > key_count):
+                yield Entry((*section, *option, *paths[at][:-1]), paths[at][-1], name if is_period else "", row[at])
+
+
+def _key_count(rows: Grid) -> int:
+    """How many leading columns it takes to tell the rows apart. Only the first may hold bare numbers."""
+    count = 1
+    while rows and count < min(_MOST_KEY_COLUMNS, len(rows[0]) - 1):
+        are_apart = len({tuple(cell.words for cell in row[:count]) for row in rows}) == len(rows)
+        if are_apart or not all(is_label(row[count].words) or is_condition(row[count].words) for row in rows):
+            break
+        count += 1
+    return count
+
+
+def _key_name(header: str, key: str) -> str:
+    """A figure says nothing without its header: "Household size 4"."""
+    is_bare = is_figure(key) or not any(map(str.isalpha, key))
+    return f"{header} {key}".strip() if is_bare and not is_condition(key) else key
 
 
 def _opens_section(row: list[Node]) -> bool:
     """Tell a section's row from a label whose value is missing."""
-    return (
-        row[0] is row[1] or row[0].strong or row[0].kind == "heading" or row[0].text.isupper() and len(row[0].text) > 4
-    )
+    is_marked = row[0].strong or row[0].kind == "heading" or row[0].text.endswith(":") and len(row) > 2
+    return row[0] is row[1] or is_marked or row[0].text.isupper() and len(row[0].text) > 4
 
 
-def label_column(keys: list[str], body: Grid) -> int:
-    """Which column holds the labels. Those before it hold groups."""
-    width = len(body[0])
-    if width < 3:
-        return 0
-    if keys and (keys[0] in _GROUP_HEADERS or keys[1] in LABEL_HEADERS and keys[0] not in LABEL_HEADERS):
-        return 1
-    rows = [row for row in body[: SAMPLE * 4] if len(distinct(row)) > 1]
-    if keys and keys[1] and keys[1] != keys[0] or not rows:
-        return 0
-    spans = any(above[0] is row[0] for above, row in pairwise(rows))
-    sparse = sum(not row[0].words for row in rows) * 3 >= len(rows)
-    repeats = len({row[0].words for row in rows}) * 3 <= len(rows) * 2
-    seconds = [row[1].words for row in rows if row[1].words]
-    are_labels = sum(is_label(text) and not is_figure(text) for text in seconds) * 3 >= len(seconds) * 2
-    return int(bool(keys) or are_labels and (spans or sparse or repeats or len(rows) == 1 and rows[0][0].header))
-
-
-def _unit_column(keys: list[str], body: Grid, label_at: int) -> int | None:
-    width = len(body[0])
-    if width - label_at < 3:
-        return None
-    for index in range(label_at + 1, width):
-        if keys and keys[index]:
-            if keys[index] in UNIT_HEADERS:
-                return index
-            continue
-        texts = [row[index].words for row in body[:SAMPLE] if row[index].words and row[index] is not row[index - 1]]
-        if texts and all(map(is_unit, texts)):
-            return index
-    return None
-
-
-def _column_names(header: list[tuple[str, ...]], value_at: list[int]) -> dict[int, str]:
-    names = {index: " ".join(header[index]) for index in value_at} if header else {}
-    return {index: name for index, name in names.items() if key_of(name) not in VALUE_HEADERS}
+def _column_names(header: Header, columns: Columns) -> dict[int, str]:
+    names = {at: " ".join(header[at]) for at in columns.values} if header else {}
+    return {at: name for at, name in names.items() if key_of(name) not in VALUE_HEADERS}
