@@ -14,7 +14,7 @@ from claimsift.readers.limits import MAX_FILE_BYTES, MEGABYTE, TOO_DEEP
 
 __all__ = ["READER_VERSION", "SUFFIXES", "read_documents", "read_text"]
 
-READER_VERSION = 1  # raise it when a reader's output changes, so that indexes read their files again
+READER_VERSION = 2  # raise it when a reader's output changes, so that indexes read their files again
 
 _FORMATS = {
     "html.page": ".html .htm .xhtml",

@@ -73,7 +73,7 @@ class _Outline:
             self._text(node, within)
         elif node.kind == "pair":
             value = node.children[0] if len(node.children) == 1 else Node("box", children=node.children)
-            self._value(as_label(node.text), value, within)
+            self._value(as_label(node.text), value, replace(within, column=node.column or within.column))
         elif node.kind == "table":
             self._table(node, within)
         elif node.kind == "list":

@@ -16,6 +16,7 @@ class Node:
     level: int = 0  # of a heading; 1 is the outermost
     strong: bool = False  # all in bold
     header: bool = False  # marked as a table's header cell
+    column: str = ""  # the header above a pair's value
     lead: str = ""  # the start of `text`, where markup sets it apart from the rest
     style: str = ""  # equal for nodes that look alike
     place: str = ""

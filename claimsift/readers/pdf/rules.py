@@ -7,23 +7,17 @@ from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
+from claimsift.readers.pdf.page import Rule
+
 _MAX_RULES = 3000  # more than this is a drawing
 _MAX_OBJECTS = 30_000
 Turn = Callable[[float, float], tuple[float, float]]
 
 
-class Rule(NamedTuple):
-    """A straight line: at a height and from left to right, or at a distance from the left and downwards."""
-
-    at: float
-    start: float
-    end: float
-
-
 class Drawing(NamedTuple):
     across: list[Rule]
     down: list[Rule]
-    shades: list[Rule]  # the upper and lower edges of filled bands
+    edges: list[Rule]  # the rules across, and the upper and lower edges of filled bands
     dots: list[tuple[float, float]]  # from the top and from the left
 
 
@@ -53,8 +47,9 @@ def read_drawing(page: Any, turn: Turn) -> Drawing:
                     elif abs(x1 - x0) < 0.5 and abs(y1 - y0) > 4:
                         found.down.append(Rule(x0, min(y0, y1), max(y0, y1)))
             elif len(points) <= 6 and width > 20:
-                found.shades.extend([Rule(min(ys), min(xs), max(xs)), Rule(max(ys), min(xs), max(xs))])
-    return Drawing(_joined(found.across), _joined(found.down), _joined(found.shades), sorted(found.dots))
+                found.edges.extend([Rule(min(ys), min(xs), max(xs)), Rule(max(ys), min(xs), max(xs))])
+    across = _joined(found.across)
+    return Drawing(across, _joined(found.down), sorted(across + _joined(found.edges)), sorted(found.dots))
 
 
 def _outlines(path: Any, turn: Turn) -> tuple[list[list[tuple[float, float]]], bool]:

@@ -1,0 +1,197 @@
+"""Find the tables that are not ruled into cells: rows of phrases that line up below each other."""
+
+from collections.abc import Iterator
+
+from claimsift.readers.pdf.page import Line, Neighbours, Page, Phrase, box_of, lines_of
+from claimsift.readers.pdf.ties import prose_lines, ties_of
+from claimsift.readers.pdf.wrapping import is_unfinished, opens_item, starts_midway
+from claimsift.readers.wording import is_figure, is_label, is_prose
+
+_WIDEST_GAP = 3.6  # between two rows, in sizes of their type
+
+
+def aligned_tables(phrases: list[Phrase], page: Page) -> Iterator[list[Line]]:
+    """The lines of each table."""
+    near = Neighbours(phrases)
+    finder = _Finder(near, page)
+    for phrase in near.phrases:
+        if phrase in finder.rows and phrase not in finder.taken:
+            lines = finder.table_from(phrase)
+            if finder.is_table(lines):
+                yield lines
+            else:
+                finder.release(lines, but=finder.rows[phrase])
+
+
+class _Finder:
+    def __init__(self, near: Neighbours, page: Page) -> None:
+        self.near = near
+        self.page = page
+        self.taken: set[Phrase] = set()
+        self.rows: dict[Phrase, set[Phrase]] = {}  # the phrases that each is tied to, and itself
+        self.prose = prose_lines(near)
+        for left, right in ties_of(near, page, self.prose):
+            row = self.rows.get(left, {left}) | self.rows.get(right, {right})
+            self.rows.update(dict.fromkeys(row, row))
+
+    def table_from(self, first: Phrase) -> list[Line]:
+        """The table whose uppermost row holds this phrase."""
+        rows = [self._take({first})]
+        held = list(rows[0])
+        pending: list[Phrase] = []  # lone lines, which belong to the table if more rows follow
+        while line := self._next_line(held, pending):
+            is_row = len(line) > 1 and any(phrase in self.rows for phrase in line)
+            if all(phrase.bold and phrase.is_as_large_as(first) for phrase in (*held, *line)) and len(rows) < 6:
+                held += self._take({*pending, *line})  # a header, whose cells may span
+                rows += [line] * is_row
+                pending = []
+                continue
+            if is_row and not _fits(line, rows, after_break=bool(pending)):
+                break
+            if not is_row and not all(_stays_in_column(phrase, rows) for phrase in line):
+                break
+            if is_row or not pending and all(self._goes_on(phrase, held, rows) for phrase in line):
+                held += self._take({*pending, *line})
+                rows += [line] * is_row
+                pending = []
+            elif len(pending) < 4:
+                pending += line
+            else:
+                break
+        box = box_of(held)
+        within = self._free(box.top, box.bottom, box.left, box.right)
+        held += self._take({phrase for phrase in within if box.left - 5 < phrase.left and phrase.right < box.right + 5})
+        while line := self._line_above(held, rows):
+            held += self._take(set(line))
+        return lines_of(held)
+
+    def is_table(self, lines: list[Line]) -> bool:
+        """Tell a table from texts side by side, and from the scattered labels of a drawing."""
+        rows = [line for line in lines if len(line) > 1 and any(phrase in self.rows for phrase in line)]
+        first = min((line[0] for line in lines), key=lambda phrase: phrase.left)
+        labels = [line[0] for line in lines if line[0].left < first.right]
+        if sum(label in self.prose for label in labels) * 2 > len(labels) and not all(map(_holds_figures, rows)):
+            return False
+        if len(rows) > 1:
+            return any(any(map(str.isalpha, phrase.text)) for line in lines for phrase in line)
+        values = [phrase for line in lines for phrase in line if phrase not in labels]
+        are_figures = all(any(map(str.isdigit, phrase.text)) for phrase in values)
+        is_pair = max(map(len, lines)) <= 2 and (are_figures or not all(phrase.bold for phrase in values))
+        is_named = is_label(labels[0].text) or len(labels[0].text) < 8 and len(values[0].text.split()) > 3
+        opens_page = labels[0] in lines_of(self.near.phrases[:20])[0]  # as the last row of the page before may
+        return (
+            is_named
+            and len(labels) <= 3
+            and (is_pair or are_figures or opens_page or all(phrase.bold for phrase in lines[0]))
+        )
+
+    def release(self, lines: list[Line], but: set[Phrase]) -> None:
+        self.taken -= {phrase for line in lines for phrase in line} - but
+
+    def _take(self, phrases: set[Phrase]) -> Line:
+        found = self._with_ties(phrases)
+        self.taken.update(found)
+        return found
+
+    def _with_ties(self, phrases: set[Phrase]) -> Line:
+        found = phrases.union(*(self.rows.get(phrase, ()) for phrase in phrases)) - self.taken
+        return sorted(found, key=lambda phrase: (phrase.left, phrase.base))
+
+    def _free(self, top: float, bottom: float, left: float, right: float) -> list[Phrase]:
+        near = self.near.between(top, bottom)
+        return [phrase for phrase in near if phrase not in self.taken and phrase.overlaps(left, right)]
+
+    def _next_line(self, held: list[Phrase], pending: list[Phrase]) -> Line:
+        box = box_of(held)
+        last = max((*held, *pending), key=lambda phrase: phrase.middle)
+        is_header = all(phrase.bold for phrase in held)  # the names of sections may stand below it, further left
+        gap = _WIDEST_GAP * last.size * (1.5 if is_header else 1)
+        below = self._free(last.middle - 0.5 * last.size, last.middle + gap, box.left, box.right)
+        below = [phrase for phrase in below if phrase not in pending]
+        return self._with_ties(set(lines_of(below)[0])) if below else []
+
+    def _goes_on(self, phrase: Phrase, held: list[Phrase], rows: list[Line]) -> bool:
+        """Whether a lone phrase is a further line of the cell above it."""
+        above = self.near.above(phrase)
+        if phrase.left >= _labels_end(rows) and self._is_in_band(phrase, rows[-1][0]):
+            return True
+        if above not in held or above is None or not phrase.is_as_large_as(above) or phrase.bold > above.bold:
+            return False
+        if phrase.left >= _labels_end(rows):
+            return True
+        return not opens_item(phrase.text) and (starts_midway(phrase.text) or is_unfinished(above.text))
+
+    def _is_in_band(self, phrase: Phrase, label: Phrase) -> bool:
+        """Whether the next rule below a row's label is just below this phrase."""
+        edges = self.page.edges_between(label.middle, phrase.base + phrase.size)
+        below = [edge.at for edge in edges if edge.start < label.right and phrase.left < edge.end]
+        return bool(below) and below[0] > phrase.middle
+
+    def _line_above(self, held: list[Phrase], rows: list[Line]) -> Line:
+        """A further line of the header, or the start of a value whose label is centred beside it."""
+        box, size = box_of(held), max(phrase.size for phrase in rows[0])
+        above = self._free(box.top - 2 * size, box.top, box.left, box.right)
+        line = lines_of(above)[-1] if above else []
+        if not line or any(phrase.size > 1.15 * size or phrase.right > box.right + 3 * size for phrase in line):
+            return []
+        widest = max(rows, key=len)
+        is_close = box.top - line[0].base < 0.8 * size
+        if line[0].left < _labels_end(rows):
+            is_outdented = line[0].left < rows[0][0].left - 2 and box.top > rows[0][0].middle - size
+            is_section = is_close and is_outdented and is_label(line[0].text) and not line[0].bold
+            return line if is_section and len(widest) == 2 and line[0] not in self.prose else []
+        if is_prose(line[0].text) or line[0] in self.prose and len(widest) > 2:
+            return []
+        is_underlined = any(
+            edge.start < line[0].centre < edge.end for edge in self.page.edges_between(line[0].middle, box.top + 1)
+        )
+        if len(widest) == 2:
+            return line if is_close and not is_underlined and line[0].bold == widest[1].bold else []
+        return line if is_close or is_underlined or _stays_in_column(line[0], rows) or line[0].bold else []
+
+
+def _labels_end(rows: list[Line]) -> float:
+    """Where the first column ends."""
+    first = min((row[0] for row in rows), key=lambda phrase: phrase.left)
+    return max(row[0].right for row in rows if row[0].left < first.right or row[0] is first)
+
+
+def _values_start(rows: list[Line]) -> float:
+    end = _labels_end(rows)
+    return min((phrase.left for row in rows for phrase in row if phrase.left >= end), default=end)
+
+
+def _stays_in_column(phrase: Phrase, rows: list[Line]) -> bool:
+    """Whether a lone phrase may be a section's name or part of a cell, and is no heading or paragraph."""
+    size = max(cell.size for row in rows[-3:] for cell in row)
+    crosses = phrase.left < _labels_end(rows) and phrase.right > _values_start(rows) + size
+    is_pairs_heading = phrase.bold and all(len(row) == 2 and not row[0].bold for row in rows[-2:])
+    is_below_header = all(cell.bold for cell in rows[-1]) and not phrase.bold  # which may be set smaller
+    return not crosses and not is_pairs_heading and phrase.size <= size * (1.5 if is_below_header else 1.12)
+
+
+def _fits(line: Line, rows: list[Line], *, after_break: bool) -> bool:
+    """Whether a row has the columns of those above it, and does not head a new table."""
+    body = [row for row in rows if _holds_figures(row)]
+    size = line[0].size
+    if size > 1.2 * max(cell.size for cell in rows[-1]) and (body or len(rows) > 3):
+        return False
+    is_apart = after_break or line[0].base - rows[-1][0].base > 1.9 * size
+    is_labelled = line[0].left < _labels_end(rows)
+    is_bold = all(cell.bold for cell in line[1:]) and not all(cell.bold for cell in rows[-1][1:])
+    if body and is_apart and (is_bold or not is_labelled) and not _holds_figures(line):
+        return False
+    if not body and len(rows) < 4 and len(line) > 2:
+        return not is_apart or len(rows[-1]) > 2 or line[0].right < rows[0][0].left  # the header's cells may span
+    if len(rows) == 1 and len(line) <= len(rows[0]) and line[0].right < rows[0][0].left:
+        return False  # captions above a table, not its header
+    crosses_values = is_labelled and line[0].right > _values_start(rows) + size
+    crosses_labels = is_labelled and line[1].left < _labels_end(rows) - size and line[0].right > rows[0][0].left
+    is_other_width = is_apart and len(line) > 2 * max(map(len, rows))
+    return not (crosses_values and line[1].left > rows[-1][1].right or crosses_labels and is_apart or is_other_width)
+
+
+def _holds_figures(row: Line) -> bool:
+    """Whether a row has numbers that are not the years of a header."""
+    texts = (cell.text.strip("()") for cell in row[1:])
+    return any(is_figure(text) and not (len(text) == 4 and text.startswith(("19", "20"))) for text in texts)

@@ -1,0 +1,131 @@
+"""Join a page's words into phrases: the lines of its paragraphs, and of its tables' cells."""
+
+import re
+from bisect import bisect
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from claimsift.language.lexicon import is_common
+from claimsift.readers.pdf.page import Line, Page, Phrase, lines_of, merged
+from claimsift.readers.wording import raised, tidy, without_marks
+
+_BULLETS = "•·▪■●◦○‣►▶»◆♦❖➢➤◾◼∙⚫"
+_LIST_MARK = re.compile(rf"[{_BULLETS}*+✓✔☐☑☒]|\d{{1,2}}[.)]|\((?:\d{{1,2}}|[a-z])\)|[a-z][.)]")
+_CURRENCY = ("$", "€", "£", "¥")
+_NUMBER = re.compile(r"[$€£¥]?[(-]?\d[\d.,]*\)?%?\)?|[%—]")
+_LIGATURE_GAP = re.compile(r"\b([A-Za-z]{0,20}f[fil]) ([a-z]+)")
+_SECTION_NUMBER = re.compile(r"(?:[A-Z]\w+ )?\d{1,2}\.[\d.]*")
+_LEADER = re.compile(r"(?:[._…–] ?){5,}")
+
+
+def phrases_of(words: list[Phrase], page: Page, dots: list[tuple[float, float]]) -> list[Phrase]:
+    """The phrases, numbered in the order in which the file writes them. `dots` are bullets that are drawn."""
+    _renumber(words)
+    phrases = [
+        phrase
+        for line in lines_of(words)
+        for group in _groups(line, page.walls_at(line[0].middle))
+        for phrase in _cut_at_leaders(_phrase(group))
+    ]
+    phrases = _with_justified_lines(sorted(phrases, key=lambda phrase: phrase.order))
+    for phrase in phrases:
+        level = dots[bisect(dots, (phrase.middle - 3,)) : bisect(dots, (phrase.middle + 3,))]
+        if any(0 < phrase.left - x < 2 * phrase.size for _, x in level):
+            phrase.text = f"• {phrase.text}"
+    _renumber(phrases)
+    return phrases
+
+
+def _renumber(phrases: list[Phrase]) -> None:
+    for order, phrase in enumerate(phrases):
+        phrase.order = order
+
+
+def _groups(line: Line, walls: list[float]) -> Iterator[Line]:
+    """Cut a line at its wide gaps and at the rules that cross it."""
+    group = line[:1]
+    for before, word in pairwise(line):
+        if word.text == before.text and abs(word.left - before.left) < 1:
+            continue  # printed twice to look bold
+        is_walled = any(before.right - 1.5 < wall < word.left + 1.5 for wall in walls)
+        if is_walled or word.left - before.right > _widest_gap(group, word) * min(before.size, word.size):
+            yield group
+            group = []
+        group.append(word)
+    yield group
+
+
+def _widest_gap(group: Line, word: Phrase) -> float:
+    """How far a word may stand from the ones before it and still go on from them, in sizes of its type."""
+    before, text = group[-1].text.strip(), word.text.strip()
+    is_next = abs(word.order - group[-1].order) == 1
+    if len(group) == 1 and _LIST_MARK.fullmatch(before) and any(map(str.isalnum, text)):
+        return 4.5 if is_next or before in _BULLETS and text[0].isalpha() else 3
+    is_numbered = len(group) < 3 and _SECTION_NUMBER.fullmatch(" ".join(each.text.strip() for each in group))
+    if is_numbered and is_next and group[-1].bold and word.bold and text.isalpha():
+        return 8
+    if len(group) == 1 and before in _CURRENCY and _NUMBER.fullmatch(text):
+        return 12  # accounts set the sign at the left of the column
+    if _NUMBER.fullmatch(before):
+        if text in ("%", ")", ")%", "%)"):
+            return 2
+        if text.startswith(_CURRENCY) and not before.endswith(",") or _NUMBER.fullmatch(text):
+            return 0.4 if text.startswith(_CURRENCY) and len(group) < 4 else 0.65
+    if not is_next or group[-1].bold and not word.bold and not before.endswith(":"):
+        return 0.6
+    ends_sentence = len(group) > 3 and before.endswith(".") and text[:1].isupper()
+    return 1.5 if ends_sentence else 0.9
+
+
+def _phrase(words: Line) -> Phrase:
+    main = max(words, key=lambda word: len(word.text) * word.size**2)
+    first = words[0].text
+    if len(words) > 1 and words[0].size < main.size * 0.87 and words[0].base < main.base - 0.15 * main.size:
+        first = raised("", first.strip())  # the mark that opens a footnote
+    spaced = (" " * (word.left - before.right > 0.15 * word.size) + word.text for before, word in pairwise(words))
+    text = _LIGATURE_GAP.sub(_closed, tidy(without_marks(first + "".join(spaced))))
+    text = re.sub(rf"^[{_BULLETS}](?=.)", "•", re.sub(r"^([$€£¥]) ", r"\1", text))
+    bold = all(word.bold for word in words if any(map(str.isalnum, word.text)))
+    return Phrase(text, words[0].left, words[-1].right, main.base, main.size, bold, min(word.order for word in words))
+
+
+def _closed(gap: re.Match[str]) -> str:
+    """Some programs write a space after a ligature, within its width: "specifi cation"."""
+    start, rest = gap.groups()
+    is_one_word = is_common(start + rest) and (not is_common(start) or start.lower() in ("fi", "fl"))
+    return start + rest if is_one_word else gap[0]
+
+
+def _cut_at_leaders(phrase: Phrase) -> list[Phrase]:
+    """A row of dots that leads from a label to its value is a gap."""
+    parts = [part.strip() for part in _LEADER.split(phrase.text) if part.strip()]
+    if len(parts) != 2:
+        return [replace(phrase, text=" ".join(parts))] if parts else []
+    first, second = (min(len(part) * phrase.size * 0.45, (phrase.right - phrase.left) * 0.45) for part in parts)
+    return [
+        replace(phrase, text=parts[0], right=phrase.left + first),
+        replace(phrase, text=parts[1], left=phrase.right - second),
+    ]
+
+
+def _with_justified_lines(phrases: list[Phrase]) -> list[Phrase]:
+    """Mend the lines that were stretched to be as wide as their neighbours, and so fell into words."""
+    lines: list[Line] = []
+    for phrase in phrases:
+        if not lines or abs(phrase.base - lines[-1][-1].base) > 1 or phrase.left < lines[-1][-1].right:
+            lines.append([])
+        lines[-1].append(phrase)
+    for line, neighbour in (*pairwise(reversed(lines)), *pairwise(lines)):
+        for whole, parts in ((line, neighbour), (neighbour, line)):
+            if len(whole) == 1 < len(parts) and _is_stretched(parts, like=whole[0]):
+                parts[:] = [merged(parts)]
+    return [phrase for line in lines for phrase in line]
+
+
+def _is_stretched(line: Line, like: Phrase) -> bool:
+    gaps = [after.left - before.right for before, after in pairwise(line)]
+    is_flush = abs(line[-1].right - like.right) < 1.5 and abs(line[0].left - like.left) < 2 * like.size
+    is_near = abs(line[0].base - like.base) < 1.8 * like.size
+    is_even = max(gaps) < 1.25 * min(gaps) + 1 and max(gaps) < (5 if len(gaps) > 1 else 2) * like.size
+    return is_flush and is_near and is_even and len(like.text.split()) >= 3
