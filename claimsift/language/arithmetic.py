@@ -4,8 +4,11 @@ import math
 import re
 from typing import Literal
 
+from claimsift.language.bounds import SLIGHTLY
+from claimsift.language.clock import HALF_DAY
 from claimsift.language.codes import Code
 from claimsift.language.numbers import MAGNITUDE_NAMES
+from claimsift.language.units import PERCENT
 from claimsift.language.value import CLOCK, DATE, RATIO, Value
 
 Comparison = Literal["equal", "fits", "differs"]
@@ -15,10 +18,12 @@ _MOST_ROUNDING = 0.05  # so that "2 kg" does not pass for 1.6 kg
 _MOST_HEDGED_ROUNDING = 0.10  # "about 200 g" for 187 g
 _HEDGE = 0.03  # what "about" allows with no rounding at all
 _ROUGH_CONVERSION = 0.005  # "4.5 lb" for 2.05 kg, cut short instead of rounded
-_NEAR = 0.15  # how far "just under" and "nearly" reach
+_NEAR = 0.15  # how far "just under" and "a little over" reach
+_ABOUT_MINUTES = 15
 
 _CEILINGS = ("under", "at most", "up to")
 _FLOORS = ("over", "at least")
+_EITHER_HALF = re.compile(r"(?:[1-9]|1[0-2])(?::\d\d| o.clock)")  # morning or evening
 _TWELVE_HOUR = re.compile(r"[ap]\.? ?m\b|noon|midday|midnight", re.IGNORECASE)
 
 
@@ -32,6 +37,9 @@ def compare(claimed: Value, stated: Value) -> Comparison | None:
         return None
     if claimed.code and stated.code:
         return _compare_codes(claimed.code, stated.code)
+    if claimed.out_of and stated.out_of and claimed.out_of != stated.out_of:
+        is_same_share = _is_close(claimed.amounts[0] / claimed.out_of, stated.amounts[0] / stated.out_of)
+        return "fits" if is_same_share else "differs"
     if _is_equal(claimed, stated):
         return "equal"
     return "fits" if _fits(claimed, stated) else "differs"
@@ -65,6 +73,8 @@ def _fits(claimed: Value, stated: Value) -> bool:
         return _date_fits(claimed, stated)
     if claimed.dimension == RATIO:
         return math.isclose(claimed.amounts[0], stated.amounts[0], rel_tol=_ROUGH_CONVERSION)
+    if claimed.dimension == CLOCK and claimed.bound in ("", "about"):
+        return _time_fits(claimed, stated)
     if "size" in (claimed.shape, stated.shape):
         return _sides_fit(claimed, stated)
     if claimed.shape == "range":
@@ -75,7 +85,8 @@ def _fits(claimed: Value, stated: Value) -> bool:
         return _bound_holds(claimed, stated)
     if stated.bound in ("under", "over") and claimed.bound != "about":
         return False
-    return all(_rounds(claimed, 0, stated, end) for end in range(len(stated.amounts)))
+    is_inside = stated.amounts[0] < claimed.amounts[0] < stated.amounts[-1]  # 230 V, of "100-240 V"
+    return is_inside or _rounds(claimed, 0, stated, 0) or _rounds(claimed, 0, stated, -1)
 
 
 def _rounds(claimed: Value, ours: int, stated: Value, theirs: int) -> bool:
@@ -88,7 +99,7 @@ def _rounds(claimed: Value, ours: int, stated: Value, theirs: int) -> bool:
     if claimed.bound == "about":
         is_rounded = gap <= max(claimed.round_step / 2, half_step) and share <= _MOST_HEDGED_ROUNDING
         return is_rounded or share <= _HEDGE
-    if claimed.dimension == "percent" and said == 100:  # 99.9% is not all
+    if claimed.dimension == PERCENT and said == 100:  # 99.9% is not all
         return False
     if gap <= half_step and share <= _MOST_ROUNDING:
         return True
@@ -113,7 +124,7 @@ def _bound_holds(claimed: Value, stated: Value) -> bool:
     nearest = max(stated.amounts) if is_ceiling else min(stated.amounts)
     if _is_close(nearest, limit):
         return claimed.bound in ("at most", "at least") or stated.bound in same_side
-    if re.match(r"just\b|slightly\b|a little\b", claimed.text, re.IGNORECASE):
+    if re.match(SLIGHTLY, claimed.text, re.IGNORECASE):
         reach = _NEAR * abs(limit - claimed.unit.offset)
         if abs(nearest - limit) > reach:
             return False
@@ -142,15 +153,28 @@ def _sides_fit(claimed: Value, stated: Value) -> bool:
 
 def _date_fits(claimed: Value, stated: Value) -> bool:
     """A date's amounts are its year, quarter, month and day, with 0 for a part that is not given."""
-    parts = [(ours, theirs) for ours, theirs in zip(claimed.amounts, stated.amounts, strict=True) if ours]
-    if not all(theirs for _, theirs in parts):
+    if claimed.shape == "range":
+        first, last = stated.amounts[0], stated.amounts[-4]
+        return claimed.amounts[0] <= first and last <= claimed.amounts[-4]
+    if stated.shape == "range":  # "2019" for the season 2018-19, but not "1995" for the 1990s
+        is_season = stated.amounts[-4] - stated.amounts[0] == 1
+        return is_season and claimed.amounts in (stated.amounts[:4], stated.amounts[4:])
+    said = [part for part in claimed.amounts if part]
+    actual = [theirs for ours, theirs in zip(claimed.amounts, stated.amounts, strict=True) if ours]
+    if not all(actual):
         return False
-    said, actual = zip(*parts, strict=True) if parts else ((), ())
     if said == actual:
         return claimed.bound not in ("under", "over") and stated.bound not in ("under", "over")
     if claimed.bound in _CEILINGS:
         return actual < said
     return claimed.bound in _FLOORS and actual > said
+
+
+def _time_fits(claimed: Value, stated: Value) -> bool:
+    gap = abs(claimed.amounts[0] - stated.amounts[0])
+    if any(_EITHER_HALF.fullmatch(value.text[value.figure_start - value.start :]) for value in (claimed, stated)):
+        gap %= HALF_DAY
+    return gap <= (_ABOUT_MINUTES if claimed.bound else 0)
 
 
 def in_unit_of(stated: Value, claimed: Value) -> str | None:

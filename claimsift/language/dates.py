@@ -1,39 +1,87 @@
-"""Dates that name a month or a quarter, and ISO dates."""
+"""Dates, quarters and spans of years. A year alone is read with the other numbers."""
 
 import re
-from collections.abc import Iterator
+
+from claimsift.language.measures import measure_at
+from claimsift.language.nearby import is_before_plural, word_before
+from claimsift.language.value import DATE, Value
 
 _MONTHS = "January February March April May June July August September October November December".split()
-_MONTH = "|".join([*_MONTHS, "Sept\\.?", *(month[:3] + "\\.?" for month in _MONTHS)])
-_DAY = r"(?:[12]\d|3[01]|0?[1-9])(?:st|nd|rd|th)?\b"
-_YEAR = r"[12]\d{3}\b"
-_DATE = re.compile(
-    rf"""(?<![\w.])(?:(?P<iso>\d{{4}}-(?:0[1-9]|1[0-2])-[0-3]\d)(?!\d)
-    |(?:(?P<year_first>{_YEAR}),\ |(?P<day_first>{_DAY})\ (?:of\ )?)?(?P<month>{_MONTH})(?![^\W\d])
-     (?:\ (?P<day>{_DAY})(?![.,]\d))?(?:(?:\ ?,|\ of)?\ (?P<year>{_YEAR}))?)""",
-    re.VERBOSE,
-)
+_MONTH_NAMES = [*_MONTHS, "Sept", *(month[:3] for month in _MONTHS)]
+_MONTH = rf"(?P<month>{'|'.join(_MONTH_NAMES)}|{'|'.join(_MONTH_NAMES).upper()})(?![^\W\d])(?:\.(?= \d))?"
+_DAY = r"(?P<day>[12]\d|3[01]|0?[1-9])(?:st|nd|rd|th)?\b"
+_YEAR = r"(?P<year>[12]\d{3})(?!\d)"
+_THEN_YEAR = rf"(?:(?: ?, ?| of |[ -]){_YEAR})?"
+_MONTH_NUMBER = r"(?P<month>1[0-2]|0?[1-9])"
+
+# In order of preference.
+_DATES = [
+    re.compile(pattern)
+    for pattern in (
+        rf"{_YEAR}(?P<mark>[-/.]){_MONTH_NUMBER}(?P=mark)(?P<day>[12]\d|3[01]|0?[1-9])(?!\d)T?",  # 1931-05-04
+        rf"{_DAY}(?: of |\.? |-){_MONTH}{_THEN_YEAR}",  # 4 May 1931
+        rf"{_YEAR}, {_MONTH}(?: {_DAY})?(?!,? \d{{4}}| \d)",  # 1931, May 4
+        rf"{_MONTH}(?: {_DAY}(?![.:]\d|,\d{{1,3}}\b))?{_THEN_YEAR}",  # May 4, 1931
+        rf"{_DAY}\.{_MONTH_NUMBER}\.{_YEAR}",  # 4.5.1931
+        rf"(?=(?:1[3-9]|[23]\d)){_DAY}[/-]{_MONTH_NUMBER}[/-]{_YEAR}",  # 14/05/1931; 04/05/1931 could be either
+        rf"{_MONTH_NUMBER}[/-](?=(?:1[3-9]|[23]\d)){_DAY}[/-]{_YEAR}",  # 05/14/1931
+        r"(?<!/)(?P<month>0[1-9]|1[0-2])/(?P<year>(?:19|20)\d\d)(?![\d/])",  # 05/1931
+    )
+]
 _ORDINALS = ["first", "second", "third", "fourth"]
-_QUARTER = re.compile(
-    rf"""\b(?:(?:Q(?P<q>[1-4])|(?P<ordinal>{"|".join(_ORDINALS)})[ -]quarter)(?:\ of|,)?\ (?P<year>{_YEAR})
-    |(?P<year_first>{_YEAR}),?\ Q(?P<q_last>[1-4])\b)""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_BEFORE_LONE_MONTH = re.compile(r"\b(?:in|of|since|until|from|to|by|early|late) $")
+_QUARTER = rf"(?:Q(?P<digit>[1-4])|(?P<ordinal>{'|'.join(_ORDINALS)})[ -]quarter)\b"
+_QUARTERS = [re.compile(rf"{_QUARTER}(?: of|,)? {_YEAR}", re.I | re.A), re.compile(rf"{_YEAR},?[ -]{_QUARTER}", re.A)]
+_YEAR_SPAN = re.compile(r"(?<![\d/-])(?P<first>1[5-9]\d\d|20\d\d)[-–/](?P<last>\d\d|\d{4})(?![\w/-]|[.,]\d)")
+_DECADE = re.compile(r"(1[1-9]\d0|20\d0)['’]?s\b")
+_BEFORE_LONE_MONTH = frozenset("in of since until from to by early late through before after".split())
 
 
-def find_dates(text: str) -> Iterator[tuple[int, int, tuple[int, int, int, int]]]:
-    """Yield start, end and (year, quarter, month, day), with 0 for a part that is not stated."""
-    for match in _QUARTER.finditer(text):
-        quarter = int(match["q"] or match["q_last"] or _ORDINALS.index(match["ordinal"].lower()) + 1)
-        yield *match.span(), (int(match["year"] or match["year_first"]), quarter, 0, 0)
-    for match in _DATE.finditer(text):
-        start = match.start("month") if match["year_first"] and match["year"] else match.start()
-        if match["iso"]:
-            year, month, day = map(int, match["iso"].split("-"))
-        else:
-            year = int(match["year"] or match["year_first"] or 0)
-            day = int(re.sub(r"\D", "", match["day_first"] or match["day"] or "0"))
-            month = [name[:3] for name in _MONTHS].index(match["month"][:3]) + 1
-        if year or day or _BEFORE_LONE_MONTH.search(text[max(0, start - 8) : start]):  # "May" is a name too
-            yield start, match.end(), (year, (month + 2) // 3, month, day)
+def dates_at(text: str, start: int) -> list[Value]:
+    """The date that starts here, or the two of "2010–15"."""
+    for pattern in _QUARTERS:
+        if match := pattern.match(text, start):
+            quarter = int(match["digit"] or _ORDINALS.index(match["ordinal"].lower()) + 1)
+            return [Value(start, match.end(), DATE, (int(match["year"]), quarter, 0, 0))]
+    for pattern in _DATES:
+        if (match := pattern.match(text, start)) and (date := _date(match)):
+            return [date]
+    if match := _DECADE.match(text, start):
+        length = 100 if match[1].endswith("00") and match[1] != "2000" else 10
+        return [_span(match, int(match[1]), int(match[1]) + length - 1)]
+    return _years(match) if (match := _YEAR_SPAN.match(text, start)) else []
+
+
+def _date(match: re.Match[str]) -> Value | None:
+    parts = match.groupdict()
+    year, day = int(parts["year"] or 0), int(parts.get("day") or 0)
+    if parts["month"].isdecimal():
+        month = int(parts["month"])
+    else:
+        month = [name[:3] for name in _MONTHS].index(parts["month"][:3].title()) + 1
+    is_name = not (year or day) and word_before(match.string, match.start()).lower() not in _BEFORE_LONE_MONTH
+    return None if is_name else Value(match.start(), match.end(), DATE, (year, (month + 2) // 3, month, day))
+
+
+def _span(match: re.Match[str], first: int, last: int) -> Value:
+    return Value(match.start(), match.end(), DATE, (first, 0, 0, 0, last, 0, 0, 0), "range")
+
+
+def _years(match: re.Match[str]) -> list[Value]:
+    """A season or a financial year is one value. A longer span gives its two years, which are facts of their own."""
+    text, first = match.string, int(match["first"])
+    closing = measure_at(text, match.start("last"))
+    is_short = len(match["last"]) == 2
+    if (closing and closing.unit) or (not is_short and is_before_plural(text, match.end())):
+        return []
+    last = int(match["last"]) + (first // 100 * 100 if is_short else 0)
+    if last == first + 1 or (is_short and last + 100 == first + 1):
+        return [_span(match, first, first + 1)]
+    if not is_short or "/" in match[0]:
+        return []
+    if last > first:
+        return [
+            Value(*match.span("first"), DATE, (first, 0, 0, 0)),
+            Value(*match.span("last"), DATE, (last, 0, 0, 0)),
+        ]
+    month = int(match["last"])  # "2021-09"
+    return [Value(*match.span(), DATE, (first, (month + 2) // 3, month, 0))] if 1 <= month <= 12 else []

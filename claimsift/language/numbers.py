@@ -1,94 +1,78 @@
-"""Numbers in digits and in words, with the precision to which they are stated."""
+"""A number with the precision to which it is stated, and the words that multiply it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
-_SMALL = {
-    word: number
-    for number, word in enumerate(
-        "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-        "seventeen eighteen nineteen".split()
-    )
-} | {word: 10 * n for n, word in enumerate("twenty thirty forty fifty sixty seventy eighty ninety".split(), 2)}
-_MULTIPLES = {"single": 1, "dual": 2, "double": 2, "twin": 2, "twice": 2, "triple": 3, "quad": 4, "quadruple": 4}
-_MULTIPLES |= {"penta": 5, "hexa": 6, "octa": 8, "deca": 10}
-_MAGNITUDES = {"dozen": 12, "hundred": 1e2, "thousand": 1e3, "lakh": 1e5, "million": 1e6, "crore": 1e7}
-_MAGNITUDES |= {"billion": 1e9, "trillion": 1e12}
-MAGNITUDE_NAMES = {factor: word for word, factor in _MAGNITUDES.items()}
-_SHORT_MAGNITUDES = {"k": 1e3, "m": 1e6, "mn": 1e6, "b": 1e9, "bn": 1e9}
-_FRACTIONS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5}
-_GLYPHS = {"½": 0.5, "¼": 0.25, "¾": 0.75}
+from claimsift.language.nearby import is_before_plural, text_after
 
-_SMALL_WORD = "|".join(sorted(_SMALL, key=len, reverse=True))
-_MAGNITUDE_WORD = "|".join(_MAGNITUDES)
-_DIGITS = r"\d{1,3}(?:[,\u202f\u2009]\d{3}){1,5}(?!\d)(?:\.\d{1,9})?"
-_DIGITS += r"|\d{1,15}(?:\.\d{1,9}|,\d{1,2}(?=[ ]?[a-zA-Z°%€]))?|\.\d{1,9}"
-NUMBER = re.compile(
-    rf"""(?P<sign>[-−–+](?=\d))?
-    (?:(?P<above>[1357])/(?P<below>2|4|8|16)(?![\d./])(?=["”″]|[ -]inch|\ in\b)
-      |(?P<digits>{_DIGITS})(?!\.?\d)(?P<glyph>[½¼¾])?(?:[ -](?P<magnitude>{_MAGNITUDE_WORD})\b)?
-      |(?P<share>(?:(?:one|two|three|a)[ -](?:third|quarter|fifth)s?|(?:one[ -]|a\ )?half(?:\ an?)?|quarter(?=-)))\b
-      |(?P<words>(?:a(?=\ (?:{_MAGNITUDE_WORD}))|{_SMALL_WORD})
-          (?:(?:[ -]|(?<=hundred)\ and\ )(?:{_SMALL_WORD}|{_MAGNITUDE_WORD})\b(?!-[a-z]{{4}})){{0,7}})\b
-          (?P<half>\ and\ a\ half)?
-      |(?!single(?:\ (?:in|on|of|by|was|is)\b|[.,;]))  # a song, not a count
-       (?P<multiple>{"|".join(_MULTIPLES)})(?:\b|(?=core)))""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_SHORT_MAGNITUDE = re.compile(r"(?:[kKMB]|mn|bn|m)\b")
+MAGNITUDES = {
+    "dozen": 12.0,
+    "hundred": 1e2,
+    "thousand": 1e3,
+    "lakh": 1e5,
+    "million": 1e6,
+    "crore": 1e7,
+    "billion": 1e9,
+    "trillion": 1e12,
+}
+MAGNITUDE_NAMES = {factor: word for word, factor in MAGNITUDES.items()}
+_ABBREVIATIONS = {"k": 1e3, "m": 1e6, "mm": 1e6, "mn": 1e6, "mln": 1e6, "b": 1e9, "bn": 1e9, "t": 1e12, "tn": 1e12}
+
+_WORD = re.compile(rf"[ -]?({'|'.join(MAGNITUDES)}|lakhs|crores)\b", re.IGNORECASE)
+_ABBREVIATION = re.compile(rf"( ?)({'|'.join(_ABBREVIATIONS)})\b", re.IGNORECASE)
+_CURRENCY_AFTER = re.compile(r" ?(?:[€$£]|(?:dollars|euros|USD|EUR|GBP)\b)")
 
 
 @dataclass(frozen=True)
 class Number:
     amount: float
     step: float  # the last place that is stated: 0.1 for "6.5"
-    round_step: float  # the same if trailing zeros are rounding: 1000 for "5000"
     end: int
+    form: Literal["digits", "words", "fraction", "share"] = "digits"  # a share is a fraction in words
     magnitude: float = 1
 
+    @property
+    def round_step(self) -> float:
+        """The step if trailing zeros are rounding: 1000 for "5000"."""
+        step = self.step
+        while step >= 1 and self.amount and self.amount % (step * 10) == 0:
+            step *= 10
+        return step
 
-def read_number(match: re.Match[str], is_money: bool = False) -> Number:
-    """The number that NUMBER matched, with a short magnitude after it, as in "65K colours" or "$5m"."""
-    end, factor = match.end(), 1.0
-    if match["digits"]:
-        digits = re.sub(r"[,\u202f\u2009](?=\d{3})", "", match["digits"]).replace(",", ".")
-        factor = _MAGNITUDES.get((match["magnitude"] or "").lower(), 1)
-        if short := _SHORT_MAGNITUDE.match(match.string, end):
-            counts_things = short[0] != "m" and re.match(
-                " [a-z]+s\\b|-[a-z]{3}", match.string[short.end() : short.end() + 30]
-            )
-            if is_money or (counts_things and (short[0] != "K" or float(digits) > 8)):
-                factor, end = _SHORT_MAGNITUDES[short[0].lower()], short.end()
-        amount = (float(digits) + _GLYPHS.get(match["glyph"], 0)) * factor
-        step = 10.0 ** -len(digits.partition(".")[2]) * factor
-    elif match["above"]:
-        amount, step = int(match["above"]) / int(match["below"]), 0.01
-    elif match["share"]:
-        words = re.split("[ -]", match["share"].lower())
-        below = next(_FRACTIONS[word.rstrip("s")] for word in words if word.rstrip("s") in _FRACTIONS)
-        amount, step = _SMALL.get(words[0], 1) / below, 0.05
-    elif match["words"]:
-        amount, step = _in_words(match["words"]) + (0.5 if match["half"] else 0), 0.1 if match["half"] else 1
-    else:
-        amount, step = _MULTIPLES[match["multiple"].lower()], 1
-    round_step = step
-    while step >= 1 and amount and amount % (round_step * 10) == 0:
-        round_step *= 10
-    return Number(-amount if match["sign"] not in (None, "+") else amount, step, round_step, end, factor)
+    def times(self, factor: float) -> "Number":
+        return replace(self, amount=self.amount * factor, step=self.step * factor, magnitude=self.magnitude * factor)
 
 
-def _in_words(text: str) -> float:
-    total = group = 0.0
-    for word in re.split("[ -]", text.lower()):
-        if word in _SMALL:
-            group += _SMALL[word]
-        elif _MAGNITUDES.get(word, 0) >= 1000:
-            total, group = total + (group or 1) * _MAGNITUDES[word], 0
-        elif word in _MAGNITUDES:
-            group = (group or 1) * _MAGNITUDES[word]
-    return total + group
+def fraction_step(denominator: float) -> float:
+    """A fraction is taken to be more exact than its denominator: "half" is not 0.3."""
+    return 1 / (4 * denominator)
 
 
 def magnitude(word: str) -> float | None:
     """A million for "millions" or "m"."""
-    return _MAGNITUDES.get(word.lower().removesuffix("s")) or _SHORT_MAGNITUDES.get(word.lower())
+    return MAGNITUDES.get(word.lower().removesuffix("s")) or _ABBREVIATIONS.get(word.lower())
+
+
+def with_magnitude(text: str, number: Number, is_money: bool) -> Number:
+    """The number with the magnitude that follows it, as in "2 hundred thousand", "65K colours" or "$5m"."""
+    for _ in range(2):
+        if word := _WORD.match(text, number.end):
+            number = replace(number.times(magnitude(word[1]) or 1), end=word.end())
+    short = _ABBREVIATION.match(text, number.end) if number.magnitude == 1 and number.form == "digits" else None
+    if short and (is_money or _abbreviates_magnitude(short, number)):
+        return replace(number.times(_ABBREVIATIONS[short[2].lower()]), end=short.end())
+    return number
+
+
+def _abbreviates_magnitude(short: re.Match[str], number: Number) -> bool:
+    """Without a currency before it, "m" may be metres, "K" kelvins and "B" part of a name."""
+    text, is_spaced, letters = short.string, bool(short[1]), short[2]
+    if letters in ("bn", "mn", "mln", "tn") or _CURRENCY_AFTER.match(text, short.end()):
+        return True
+    if is_spaced or letters not in ("k", "K", "M", "B"):
+        return False
+    if letters in "kK" and number.amount < 10 and number.step == 1:  # "4K" and "5k" are mostly names
+        return False
+    describes_noun = bool(re.match(r"-[a-z]{3}|\+", text_after(text, short.end())))  # "7B-parameter"
+    return letters == "k" or describes_noun or is_before_plural(text, short.end())

@@ -42,6 +42,17 @@ def cases(table):
     1931 | 4 May 1931 | fits
     before 1940 | 4 May 1931 | fits
     Android 4.4 | Android 4.4.2 | fits
+    230 V | 100-240 V | fits
+    down to -20 °C | -20 to 45 °C | fits
+    a month | 30 days | fits
+    5:30 | 17:30 | fits
+    2019 | 2018–19 | fits
+    the 1990s | May 1994 | fits
+    8/10 | 4 out of 5 | fits
+    4/10 | 4 out of 5 | differs
+    2018–19 | 2019–20 | differs
+    5 × 10⁴ | 5 × 10⁶ | differs
+    720p | 1080p | differs
     200 g | 187 g | differs
     2 kg | 1.6 kg | differs
     100% | 99.9% | differs
@@ -51,7 +62,7 @@ def cases(table):
     under 3 kg | over 2 kg | differs
     2 kg | over 2 kg | differs
     up to 30 hours | 12 hours | differs
-    3 days | 3 to 5 days | differs
+    6 days | 3 to 5 days | differs
     0 to 45 °C | 0 to 40 °C | differs
     30 x 30 cm | 300 x 200 mm | differs
     5 a.m. | 17:00 | differs

@@ -1,7 +1,10 @@
 import math
+import random
 
 import pytest
 
+from claimsift.language import units
+from claimsift.language.labels import label_unit
 from claimsift.language.values import find_values
 from tests.support.noise import noise
 
@@ -71,6 +74,22 @@ def test_unlike_things_have_unlike_dimensions(one, other):
         ("at least 2 kg", "at least"),
         ("2 kg or more", "at least"),
         ("more than 2 kg", "over"),
+        ("just under 2 kg", "under"),
+        ("a little over 2 kg", "over"),
+        ("less than an inch", "under"),
+        ("no wider than 16 inches", "at most"),
+        ("not to exceed 0.1%", "at most"),
+        ("30 days at most", "at most"),
+        ("down to -40 °C", "at least"),
+        ("ages 3 and up", "at least"),
+        ("10+ years", "at least"),
+        ("500+", "at least"),
+        ("20 seconds or so", "about"),
+        ("after October 2019", "over"),
+        ("no later than 5 pm", "at most"),
+        ("carry over 5 days", ""),
+        ("spread over 12 months", ""),
+        ("Nova Max 256 GB", ""),
     ],
 )
 def test_bounds(text, bound):
@@ -87,12 +106,30 @@ def test_plain_words_hold_no_value(text):
     assert find_values(text) == ()
 
 
+FIGURE_PIECES = (
+    "0 1 2 3 5 10 12 24 59 007 000 500 1999 2018 19 . . , , / / ⁄ : - - – + ± ^ ** e E x × ' \" ( ) ² ⁷ ⁻ ⁰ ₀ ₂ ½ ⅞ "
+    "٣ ５ $ € Rs % ° k K m M bn g h s in ft per p.m. a an half of and to out one hundred million third point dozen May "
+    "① Ⅳ Q1 noon ſix fİve ſecond K"
+).split() + [" ", " ", " ", "\u00a0", "\u202f"]
+
+
+def figure_noise(seed, count):
+    rng = random.Random(seed)
+    for _ in range(count):
+        yield "".join(rng.choice(FIGURE_PIECES) + rng.choice(["", " "]) for _ in range(rng.randint(1, 12)))
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_the_values_of_any_text_are_finite_in_order_and_apart(seed):
-    for text in noise(seed, 300):
+    for text in [*noise(seed, 300), *figure_noise(seed, 1500)]:
         end = 0
-        for value in find_values(text):
-            assert end <= value.start < value.end <= len(text), repr(text)
+        for value in find_values(text, label_unit(text)):
+            assert end <= value.start <= value.figure_start < value.end <= len(text), repr(text)
             assert value.text == text[value.start : value.end], repr(text)
             assert all(map(math.isfinite, value.amounts)), repr(text)
             end = value.end
+
+
+def test_every_spelling_in_the_tables_is_a_unit():
+    for spelling in [*units._EVERYDAY, *units._EXACT, *units._OWN]:
+        assert units.find_unit(spelling).dimension != "dimensionless", spelling
