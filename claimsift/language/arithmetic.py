@@ -86,7 +86,8 @@ def _fits(claimed: Value, stated: Value) -> bool:
     if stated.bound in ("under", "over") and claimed.bound != "about":
         return False
     is_inside = stated.amounts[0] < claimed.amounts[0] < stated.amounts[-1]  # 230 V, of "100-240 V"
-    return is_inside or _rounds(claimed, 0, stated, 0) or _rounds(claimed, 0, stated, -1)
+    may_be_change = stated.text.lower().startswith("from") and not stated.unit.is_physical  # "from $4 to $5"
+    return (is_inside and not may_be_change) or _rounds(claimed, 0, stated, 0) or _rounds(claimed, 0, stated, -1)
 
 
 def _rounds(claimed: Value, ours: int, stated: Value, theirs: int) -> bool:

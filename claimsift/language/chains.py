@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from claimsift.language.clock import clock_at
 from claimsift.language.dates import dates_at
 from claimsift.language.measures import Measure, measure_at
-from claimsift.language.nearby import is_before_plural, is_name, text_before, word_before
+from claimsift.language.nearby import is_before_plural, is_name, word_before
 from claimsift.language.units import ANGLE, COUNT, LENGTH, TEMPERATURE, Unit, is_money
 from claimsift.language.value import DATE, PLAIN, Shape, Value
 
@@ -17,9 +17,6 @@ _JOINT = re.compile(
     |(?P<list>\ ?(?:/|±|\+/?[-−–])\ ?|,?\ (?:and|or)\ )
     |(?P<comma>,\ )""",
     re.VERBOSE | re.IGNORECASE,
-)
-_CHANGE_FROM = re.compile(
-    r"\b(?:up|rose|ris\w+|gr[eo]w\w*|(?:increas|rais|jump|climb|improv|expand|extend|chang)\w+|went)\b[^.;]* from \Z"
 )
 _RUNS_ON = re.compile(r":\d|(?![xX]\d|[LWHD]\b)[A-Za-z]")
 _YEAR = re.compile(r"1\d{3}|20\d\d")
@@ -67,8 +64,6 @@ def _next_link(text: str, chain: list[Link]) -> Link | None:
         return None
     if len(chain) == 1 and opener.lower() == "between" and "and" in match[0].lower():
         return Link("range", measure)
-    if joint == "range" and _CHANGE_FROM.search(text_before(text, first.start)):  # "rose from 4 to 5 million"
-        return Link("list", measure)
     if joint in ("size", "range"):
         return Link(joint, measure)
     has_own_unit = last.unit and not is_money(last.unit.dimension)

@@ -24,7 +24,7 @@ def split_label(label: str) -> tuple[str, Unit | None]:
     matches = [_IN_MAGNITUDE.search(label, start), *reversed(list(_BRACKETED.finditer(label, start)))]
     last_word = _LAST_WORD.search(label, start)
     if last_word and not _is_a_word(last_word):
-        matches.append(last_word)
+        matches.insert(1, last_word)
     for match in filter(None, matches):
         spelling = match[match.lastindex or 1]
         if unit := _unit(spelling, stands_apart=match is not last_word):

@@ -25,6 +25,7 @@ _OF_A = re.compile(r"(?: of)?[ -]an?(?=[ -])", re.IGNORECASE)
 _PRONOUN_ONE = re.compile(r"one(?:\W?\Z|\W\W| (?:of|another|that|which|who|can|is|with|for|you)\b)", re.IGNORECASE)
 _ARTICLE = re.compile(r"an?(?= )", re.IGNORECASE)
 _COMPARING_WORDS = frozenset("than under over about around nearly almost roughly within least most".split())
+_AMOUNT_BEFORE = re.compile(r"[\d%] (?:\w+ of \w+ )?\Z")  # "$5 a month", "24 days of leave a year"
 _BEFORE_PERIOD = frozenset("last lasts wait need needs give".split())  # verbs that the lexicon may take for nouns
 _AFTER_INCHES = frozenset("x by to wide tall long deep high thick square diagonal diagonally diameter".split())
 
@@ -121,7 +122,7 @@ def _one_unit_at(text: str, start: int) -> Measure | None:
     if unit.dimension != TIME or unit.spelling == "second":  # "a foot pedal", "a second camera"
         return None
     is_surely_period = text.startswith(("'s", "’s", " ago", " later", " earlier", " old"), end)
-    follows_amount = previous in ("once", "twice") or re.search(r"[\d%] \Z", text_before(text, start))
+    follows_amount = previous in ("once", "twice") or _AMOUNT_BEFORE.search(text_before(text, start))
     follows_noun = previous and usual_tag(previous) in ("NN", "NNS", "") and previous not in _BEFORE_PERIOD
     return measure if is_surely_period or not (follows_amount or follows_noun) else None
 

@@ -19,6 +19,10 @@ class Unit:
     offset: float = 0.0
     spelling: str = field(default="", compare=False)
 
+    @property
+    def is_physical(self) -> bool:
+        return "[" in self.dimension  # as Pint writes its dimensions
+
     def to_base(self, number: float) -> float:
         return number * self.scale + self.offset
 
@@ -90,7 +94,7 @@ ppm 0.001: ppb, parts per billion | points 1: percentage point | points 0.01: ba
 workdays 1: business day, working day, workday | workhours 1: business hour, working hour
 pixels 1: pixel, px | megapixels 1: mp, megapixel | density 1: ppi, pixels per inch | dots 1: dpi, dots per inch
 frames 1: fps, frames per second | turns 1: rpm, revolutions per minute | beats 1: bpm, beats per minute
-decibels 1: db, dba, decibel | power_level 1: dbm | gain 1: dbi | bits 1: bit | doses 1: iu | gauge 1: awg
+decibels 1: db, dba, db(a), decibel | power_level 1: dbm | gain 1: dbi | bits 1: bit | doses 1: iu | gauge 1: awg
 fuel_use 1: l/100km, l/100 km
 USD 1: $, us$, dollar, us dollar | USD 0.01: cent, ¢ | EUR 1: €, euro | EUR 0.01: euro cent | INR 1: ₹, rupee
 GBP 1: £, pounds sterling | GBP 0.01: pence, p | JPY 1: ¥, yen | CNY 1: yuan, rmb, cn¥ | CHF 1: swiss franc

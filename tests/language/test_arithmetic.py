@@ -49,6 +49,8 @@ def cases(table):
     2019 | 2018–19 | fits
     the 1990s | May 1994 | fits
     8/10 | 4 out of 5 | fits
+    $5m | rose from $4 million to $5 million | fits
+    $4.5m | rose from $4 million to $5 million | differs
     4/10 | 4 out of 5 | differs
     2018–19 | 2019–20 | differs
     5 × 10⁴ | 5 × 10⁶ | differs

@@ -75,6 +75,7 @@ WORDS = """
     give a week's notice | 7 days
     it lasts a decade | 10 years
     200 emails a day | 200
+    24 days of leave a year | 24 days
     $5 a month | $5
     5 mg per day | 5 mg
     60 miles an hour | 60 mph
@@ -110,7 +111,6 @@ MONEY = """
     $2 to $3 million | $2m-$3m
     between 5 and 10 million | 5000000 to 10000000
     500 to 3 million | 500 to 3000000
-    rose from $4 million to $5 million | $4m; $5m
     up 7.1% to $993.6 million | 7.1%; $993.6m
     10k users | 10000
 """
@@ -215,6 +215,7 @@ def test_words_that_only_look_like_figures(text):
     Width cm | 20-30 | 200 to 300 mm
     current_limit_a | 3 | 3 A
     operating_temperature_c | -40 ~ +85 | -40 to 85 °C
+    Noise dB(A) | 44 | 44 dB
     chargeMinutes | 90 | 1.5 hours
     Iron (% DV) | 8 | 8%
     Revenue (€m) | 1,204 | €1.204 billion
