@@ -55,7 +55,7 @@ def check(
 
 def _pairs(file: str) -> Iterator[_Pair]:
     """Raises at once if the file as a whole is unusable."""
-    from claimsift.indexing.tabular import read_records
+    from claimsift.readers.answers.files import read_records
 
     records = read_records(file, expected=(*_DOC_COLUMNS, "claim", "id"))
     head = list(islice(records, 20))

@@ -143,7 +143,7 @@ def _answers(file: str | None, text: str | None, columns: dict[str, Any], defaul
         return survey(lambda: iter([given]))
 
     def read() -> Iterator["Row"]:
-        from claimsift.indexing.inputs import read_rows
+        from claimsift.readers.answers.answer_rows import read_rows
 
         for row in read_rows(file, **columns):
             yield row.model_copy(update={name: getattr(given, name) for name in defaults if getattr(row, name) is None})

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from claimsift.errors import InputError, describe
-from claimsift.indexing.tabular import Record, read_records
+from claimsift.readers.answers.files import Record, read_records
 from claimsift.readers.catalogue import key_of
 from claimsift.records import Row
 

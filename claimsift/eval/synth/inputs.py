@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from claimsift.errors import InputError
-from claimsift.indexing.inputs import read_records
+from claimsift.readers.answers.files import read_records
 from claimsift.readers.decoding import decode
 
 _ROWS = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".xlsx")

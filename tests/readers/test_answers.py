@@ -7,8 +7,8 @@ import tracemalloc
 import pytest
 
 from claimsift.errors import InputError
-from claimsift.indexing.inputs import read_records, read_rows
 from claimsift.readers import cells
+from claimsift.readers.answers.answer_rows import read_records, read_rows
 from tests.readers.samples import workbook
 
 TABLE = [["sku", "name", "description", "seller"], ["00123", "Brook P1", "Small; quiet, for a café.", "Müller"]]

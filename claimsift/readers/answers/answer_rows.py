@@ -12,7 +12,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from claimsift.errors import InputError
-from claimsift.indexing.tabular import Record, read_records
+from claimsift.readers.answers.files import Record, read_records
 from claimsift.readers.catalogue import key_of
 from claimsift.readers.tables.directions import TOTALS
 from claimsift.readers.wording import is_unit

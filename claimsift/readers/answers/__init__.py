@@ -1,0 +1,1 @@
+"""Files of answers, and the other rows that commands take."""
