@@ -1,15 +1,17 @@
 """Documents cut into passages: a table row or a sentence each, knowing its subject and its place."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from claimsift.documents import Block, Document, Passage
 from claimsift.indexing.subjects import Subject, document_subject, part_subjects, subject_of_block
 from claimsift.language.names import name_key
-from claimsift.language.sentences import split_sentences
+from claimsift.language.sentences import sentence_spans
 from claimsift.language.words import terms
 
-PASSAGE_VERSION = 1
+PASSAGE_VERSION = 2
 _LONGEST_PASSAGE = 1000  # characters
+_LONGEST_VALUE = 40  # words
 
 
 def split_document(document: Document, file_name: str) -> tuple[list[Subject], list[Passage]]:
@@ -44,8 +46,7 @@ def split_document(document: Document, file_name: str) -> tuple[list[Subject], l
 
 
 def _pieces(block: Block) -> Iterator[str]:
-    is_row = (block.tabular or block.label) and len(block.text) <= _LONGEST_PASSAGE
-    for text in [block.text] if is_row else split_sentences(block.text):
+    for text in [block.text] if _is_row(block) else _sentences(block.text):
         start = 0
         while start < len(text):
             end = start + _LONGEST_PASSAGE
@@ -54,6 +55,25 @@ def _pieces(block: Block) -> Iterator[str]:
             if piece := text[start:end].strip():
                 yield piece
             start = end
+
+
+def _is_row(block: Block) -> bool:
+    """Whether the block is one value. A long text under a label is cut like any other, and each piece keeps it."""
+    words, lines = len(block.text.split()), block.text.count("\n") + 1
+    is_short = words <= _LONGEST_VALUE or words <= 3 * lines  # a list of short items
+    return bool(block.tabular or block.label) and is_short and len(block.text) <= _LONGEST_PASSAGE
+
+
+def _sentences(text: str) -> Iterator[str]:
+    """The sentences. One as short as "No." or "1.2." says nothing alone, and stays with the next."""
+    opening: int | None = None
+    spans = list(sentence_spans(text))
+    for (start, end), (following, _) in pairwise([*spans, (len(text), 0)]):
+        start = start if opening is None else opening
+        waits = len(text[start:end].split()) < 3 and following < len(text) and "\n" not in text[end:following]
+        opening = start if waits else None
+        if not waits:
+            yield text[start:end]
 
 
 def search_text(passage: Passage) -> str:

@@ -1,7 +1,7 @@
 """What a document, and each column or section of it, is about."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import PurePath
 
@@ -27,7 +27,10 @@ _POLICY = re.compile(
 _TITLE_SEPARATOR = re.compile(r"\s+[-–—]\s+(?!\d+-?[a-z])|\s+[·•]\s+|:\s+|\s*\|\s*")
 _MODEL_WORD = re.compile(r"\b(?:[A-Za-z]+-?\d\w*|[A-Z]\w+ \d{1,3}\b)")
 _BRACKETED_CODE = re.compile(r"\(([A-Z]+-?[A-Z]*\d[\w-]{2,})\)")
+_MODEL_AFTER_SIZE = re.compile(r"[\d.]+\W?(?:in\.?|inch|[\"”″]|[cm]m) [A-Z]")  # "11-in. Slate Pro"
+_MONTHS = set("january february march april may june july august september october november december".split())
 _LISTS_OF_MODELS = term_set("plans tiers models variants products editions versions pricing")
+_PLACEHOLDER = re.compile(r"(?i)(?:chapter|section|page|part|passage|doc(?:ument)?|chunk|source|result|sheet)\W*\d*")
 _LONGEST_NAME = 14  # words
 
 
@@ -41,13 +44,15 @@ class Subject:
 def document_subject(document: Document, file_name: str) -> Subject | None:
     """The one named thing that a document is about, or None for a policy or a page on a general topic."""
     stem = PurePath(file_name).stem
-    titles = [title for title in (*document.names, document.title) if title and title != stem]
+    titles = [title for title in (*document.names, "" if document.title == stem else document.title) if title]
     if any(map(is_policy, titles or [stem.replace("_", " ")])):
         return None
     names = [name for title in titles if (name := _name_in(title, document))]
-    from_file = _clean(re.sub(r"[-_]+", " ", stem))
+    from_file = _name_in_path(PurePath(file_name))
+    says_only_its_kind = bool(titles) and not any(map(_clean, titles))  # "Specifications"
     names = (
         names
+        or ([from_file] if says_only_its_kind and _could_name_file(from_file) else [])
         or _banner(document)
         or _opening_name(document)
         or ([from_file] if _file_names_subject(from_file, document) else [])
@@ -55,7 +60,7 @@ def document_subject(document: Document, file_name: str) -> Subject | None:
     if not names:
         return None
     name = _best_name(names)
-    if document.brand and name_key(document.brand) not in name_key(name):
+    if document.brand and not _has_brand(name, document.brand):
         name = f"{document.brand} {name}"
     in_full = [_clean(_TITLE_SEPARATOR.sub(" ", title)) for title in titles[:1]]  # may add a maker or an edition
     others = [*names, name.split(", ")[0], *in_full, *([from_file] if " " in from_file else [])]
@@ -63,6 +68,23 @@ def document_subject(document: Document, file_name: str) -> Subject | None:
     nicknames = [f"{name.split()[0]} {nickname}" for nickname in re.findall(r'["“]([^"“”]+)["”]', name)]
     aliases = [*(other for other in others if _is_alias(other, name)), *document.codes, *codes, *nicknames]
     return Subject(name, tuple(dict.fromkeys(alias for alias in aliases if alias != name)))
+
+
+def _name_in_path(path: PurePath) -> str:
+    """The file's name as words, or its folder's where that is a model's and the file is only "specs.md"."""
+    own, folder = (_clean(re.sub(r"[-_]+", " ", part)) for part in (path.stem, path.parent.name))
+    return own or (folder if _MODEL_WORD.search(folder.title()) else "")
+
+
+def _could_name_file(name: str) -> bool:
+    is_one_plain_word = " " not in name and is_common(name) and not name.istitle()
+    return any(map(str.isalpha, name)) and not is_one_plain_word and not _PLACEHOLDER.fullmatch(name)
+
+
+def _has_brand(name: str, brand: str) -> bool:
+    """Whether the name holds the brand, or opens with its first word: "Brook P1" of "Brook Pumps"."""
+    words = name_words(brand)
+    return name_key(brand) in name_key(name) or len(words) > 1 and name_words(name)[:1] == words[:1]
 
 
 def is_policy(title: str) -> bool:
@@ -76,7 +98,12 @@ def _best_name(names: list[str]) -> str:
     for other in names[1:]:
         is_model = len(other.split()) > 1 and bool(_MODEL_WORD.search(other))
         has_trail = first.startswith(other) and any(word in FUNCTION_WORDS for word in first[len(other) :].split()[1:])
-        if has_trail or (is_family and is_model and not _MODEL_WORD.fullmatch(first) and first not in other):
+        is_initials = len(first) <= 3 and first in other.split()[1:]
+        if (
+            has_trail
+            or is_initials
+            or (is_family and is_model and not _MODEL_WORD.fullmatch(first) and first not in other)
+        ):
             return other
     return first
 
@@ -94,10 +121,11 @@ def part_subjects(document: Document, whole: Subject | None) -> dict[str, str]:
             listed.add(block.column or "".join(block.headings[1:2]))
     columns = {block.column for block in document.blocks}
     family = {word for word in name_words(whole.name if whole else document.title) if word not in FUNCTION_WORDS}
-    names = {header: _clean(header) for header in labels if _names_model(header, family, header in columns)}
+    names = {header: _model_name(header) for header in labels if _names_model(header, family, header in columns)}
     if whole:
         names = {h: f"{whole.name} {h}" for h in labels if h in listed and h.istitle() and len(h.split()) < 3} | names
-    alike = [h for h in names if h in columns or any(labels[h] & labels[other] for other in names if other != h)]
+    uses = Counter(label for header in names for label in labels[header])
+    alike = [h for h in names if h in columns or any(uses[label] > 1 for label in labels[h])]
     return {header: names[header] for header in alike} if len(alike) > 1 else {}
 
 
@@ -109,11 +137,28 @@ def _names_model(header: str, family: set[str], is_column: bool) -> bool:
     words = name_words(header)
     if not 0 < len(words) <= 7 or not (header[0].isupper() or looks_proper(header.split()[0])):
         return False
+    if any(value.dimension == DATE for value in find_values(header)) or words[0] in _MONTHS and words[-1].isdigit():
+        return False
+    is_of_family = bool(family & {word for word in words if not word.isdigit()})
+    if is_column and is_of_family and (words[0] in family or _MODEL_AFTER_SIZE.match(header)):
+        return True
+    if not is_column and _is_topic(header, family):
+        return False
     is_one_name = (0, len(header)) in name_spans(header) or header.istitle()
-    if family & {word for word in words if not word.isdigit()}:
-        return is_one_name or (is_column and words[0] in family)
     has_model = _MODEL_WORD.search(header) and not is_common(words[0]) or (is_column and re.search(r"[A-Z]\d", header))
-    return is_one_name and bool(has_model)
+    return is_one_name and (is_of_family or bool(has_model))
+
+
+def _model_name(header: str) -> str:
+    return re.sub(r"(?<=\d-)in\.? ", "inch ", _clean(header))
+
+
+def _is_topic(heading: str, family: set[str]) -> bool:
+    """Whether a heading is a phrase, such as "Warranty Period" or "What Brook Will Do", and no model's name."""
+    words = name_words(heading)
+    plain = [word for word in words if is_common(word) and word not in family and word not in VARIANT_WORDS]
+    has_name = any(looks_proper(word) for word in heading.title().split()) or not VARIANT_WORDS.isdisjoint(words)
+    return len(plain) > 1 or not has_name or any(word in FUNCTION_WORDS and len(word) > 1 for word in words)
 
 
 def _clean(title: str) -> str:
@@ -130,9 +175,11 @@ def _name_in(title: str, document: Document) -> str:
 
 def _is_name(text: str, document: Document) -> bool:
     words = text.split()
-    if not 0 < len(words) <= _LONGEST_NAME or text.endswith("?") or not any(c.isalpha() for c in text):
+    if not 0 < len(words) <= _LONGEST_NAME or text.endswith("?"):
         return False
-    if re.fullmatch(r"(?i)(?:chapter|section|page|part|passage|doc(?:ument)?|chunk|source|result|sheet)\W*\d*", text):
+    if not any(map(str.isalpha, text)):
+        return bool(document.brand) and any(map(str.isdigit, text))  # the model "4" of a known maker
+    if _PLACEHOLDER.fullmatch(text):
         return False
     if document.codes or document.brand:
         return True
@@ -181,4 +228,5 @@ def _is_alias(alias: str, name: str) -> bool:
     """Another title may leave out a brand or add a category, but not the word that tells a model from its siblings."""
     ours, theirs = set(name_words(name)), set(name_words(alias))
     telling = {word for word in ours - theirs if word in VARIANT_WORDS or word.isdigit()}
-    return bool(ours & theirs) and not telling
+    is_too_short = len(alias) < 2 or alias.isdigit()  # "4" is a name only with its maker
+    return bool(ours & theirs) and not telling and not is_too_short

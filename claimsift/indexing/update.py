@@ -4,7 +4,6 @@ import hashlib
 import json
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
-from pathlib import PurePath
 from typing import Any
 
 from claimsift import readers
@@ -23,7 +22,7 @@ _BATCH = 1024  # passages from small files that are embedded and stored together
 def read_content(data: bytes, name: str) -> Content:
     content = Content()
     for document in readers.read_documents(data, name):
-        subjects, found = passages.split_document(document, PurePath(name).name)
+        subjects, found = passages.split_document(document, name)
         content.subjects += [(each.name, json.dumps(each.aliases), each.part_of) for each in subjects]
         for passage in found:
             text = passages.search_text(passage)

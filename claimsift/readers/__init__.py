@@ -11,6 +11,7 @@ from pathlib import PurePosixPath
 from claimsift.documents import Block, Document
 from claimsift.errors import InputError, describe
 from claimsift.readers.limits import MAX_FILE_BYTES, MEGABYTE, TOO_DEEP
+from claimsift.readers.namesakes import tell_apart
 
 __all__ = ["READER_VERSION", "SUFFIXES", "read_documents", "read_text"]
 
@@ -38,17 +39,16 @@ def read_documents(data: bytes, name: str) -> Iterator[Document]:
     """The documents in a file. `name` gives the format, the fallback title and the name in messages."""
     path = PurePosixPath(name.replace("\\", "/"))
     try:
-        found = False
-        for document in _read(data, path.suffix.lower()):
-            if document.blocks:
-                found = True
-                document.title = document.title or path.stem
-                yield document
-        if not found:
+        documents = [document for document in _read(data, path.suffix.lower()) if document.blocks]
+        if not documents:
             remedy = (
                 "If a script fills the page, save it from a browser" if "htm" in path.suffix.lower() else "Fill it in"
             )
             raise InputError(f"it holds no text or values to index. {remedy}, or remove it.")
+        tell_apart(documents)
+        for document in documents:
+            document.title = document.title or path.stem
+        yield from documents
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     except RecursionError:
@@ -83,6 +83,7 @@ def read_text(text: str, title: str = "") -> list[Document]:
         documents[0].names = list(dict.fromkeys([*documents[0].names, title]))
     for document in documents:
         document.title = document.title or title
+    tell_apart(documents)
     return documents
 
 

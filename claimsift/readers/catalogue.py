@@ -10,6 +10,7 @@ from typing import Any
 
 from claimsift.documents import Block, Document
 from claimsift.errors import InputError
+from claimsift.readers.boxes import with_boxes_read
 from claimsift.readers.html.elements import fragment_text
 from claimsift.readers.limits import MAX_NESTING, TOO_DEEP
 from claimsift.readers.wording import is_link, is_prose, one_line, split_label, tidy
@@ -20,11 +21,11 @@ NAME_KEYS = (
     "businessname companyname designation subject"
 ).split()
 CODE_KEYS = (
-    "sku variantsku mpn partnumber partno partnr modelnumber modelno modelcode productcode productnumber productid "
+    "sku variantsku mpn partnumber partno partnr modelnumber modelno modelcode productcode productnumber "
     "itemnumber itemno itemcode articlenumber articleno artno ordercode ordernumber orderno catalognumber "
-    "cataloguenumber catno gtin gtin8 gtin12 gtin13 gtin14 ean upc isbn asin"
+    "cataloguenumber catno gtin gtin8 gtin12 gtin13 gtin14 ean upc isbn asin productid"
 ).split()
-BRAND_KEYS = "brand brandname manufacturer make maker vendor".split()
+BRAND_KEYS = "brand brandname brands manufacturer make maker vendor".split()
 _TEXT_KEYS = set("text content pagecontent body bodyhtml passage article markdown".split())
 _URL_KEYS = set("url link canonicalurl canonical producturl sourceurl permalink pageurl".split())
 _OWN_GROUPS = set(
@@ -93,15 +94,17 @@ def describe(document: Document, own: Mapping[str, str]) -> None:
 def _blocks(path: tuple[str, ...], text: str, place: str) -> Iterator[Block]:
     row = Block(text, path[-1] if path else "", path[:-1], tabular=True, place=place)
     is_body = not path or key_of(path[-1]) in _TEXT_KEYS
-    if not (is_prose(text) and (is_body or len(text.split()) > 25 and text.count(". ") + text.count(".\n"))):
-        yield row
+    has_sentences = len(text.split()) > 25 and is_prose(text) and (". " in text or ".\n" in text)
+    has_paragraphs = "\n" in text and (is_body or any(map(is_prose, text.split("\n"))))
+    if not (has_sentences or has_paragraphs or is_body and is_prose(text)):
+        yield from with_boxes_read(row)
         return
     headings = path[:-1] if is_body else path
     for line in text.split("\n"):
         if not is_prose(line) and (labelled := split_label(line)):
-            yield replace(row, label=labelled[0], text=labelled[1], headings=headings)
+            yield from with_boxes_read(replace(row, label=labelled[0], text=labelled[1], headings=headings))
         else:
-            yield Block(line, headings=headings, place=place)
+            yield from with_boxes_read(Block(line, headings=headings, place=place))
 
 
 def _leaves(path: tuple[str, ...], value: Any, depth: int = 0) -> Iterator[tuple[tuple[str, ...], str]]:
@@ -117,9 +120,9 @@ def _leaves(path: tuple[str, ...], value: Any, depth: int = 0) -> Iterator[tuple
         plain = [_text(item) for item in value if not isinstance(item, dict | list)]
         if lines := [line for line in plain if line and not is_link(line)]:
             yield path, "\n".join(lines)
-        for item in value:
-            if isinstance(item, dict | list):
-                yield from _leaves((*path, *_item_heading(item)), item, depth + 1)
+        items = [item for item in value if isinstance(item, dict | list)]
+        for item, heading in zip(items, _item_headings(items), strict=True):
+            yield from _leaves((*path, *heading), item, depth + 1)
     elif text := _text(value):
         yield path, text
 
@@ -136,21 +139,29 @@ def _members(path: tuple[str, ...], value: dict[Any, Any]) -> Iterator[Field]:
         units = f" ({value[unit]})" if unit and value[unit] else ""
         yield (*path[:-1], "".join(path[-1:]) + units), value[held]
         value = {key: inner for key, inner in value.items() if key not in (label, unit, held)}
-    for key, inner in value.items():
-        if not str(key).startswith(("@", "$")):
-            yield (*path, *path_of(str(key))), inner
+    measures = {key for key, inner in value.items() if re.fullmatch(r"-?[\d.]+", _scalar(inner))}
+    shared_unit = _scalar(value[unit]) if held is None and unit and measures and len(measures) == len(value) - 1 else ""
+    for key, inner in value.items():  # {"width": 35, "height": 20, "unit": "mm"} has a unit for both
+        if not str(key).startswith(("@", "$")) and not (shared_unit and key == unit):
+            yield (*path, *path_of(f"{key} ({shared_unit})" if shared_unit else str(key))), inner
 
 
-def _item_heading(item: Any) -> tuple[str, ...]:
-    """The name that tells one object of a list from the others."""
-    keys = {key_of(str(key)): value for key, value in item.items()} if isinstance(item, dict) else {}
-    names = (keys.get(key) for key in (*NAME_KEYS, "label", "group", "category", "section", "type", "year"))
-    return next(((one_line(str(name)),) for name in names if isinstance(name, str | int) and name != ""), ())
+def _scalar(value: Any) -> str:
+    return str(value) if isinstance(value, str | int | float) else ""
+
+
+def _item_headings(items: list[Any]) -> list[tuple[str, ...]]:
+    """For each object of a list, the name that tells it from the others."""
+    objects = [item if isinstance(item, dict) else {} for item in items]
+    records = [{key_of(str(key)): _scalar(value) for key, value in item.items()} for item in objects]
+    keys = [*NAME_KEYS, "label", "group", "category", "section", "type", "year", "size", "color", "colour", *CODE_KEYS]
+    telling = [key for key in keys if len({record.get(key) for record in records[:100]}) > 1] or keys[: -len(CODE_KEYS)]
+    return [next(((one_line(record[key]),) for key in telling if record.get(key)), ()) for record in records]
 
 
 def _unpacked(value: Any) -> Any:
     """JSON that a cell holds as text."""
-    if isinstance(value, str) and value[:2] in ('["', "[{", '{"', "[]", "{}"):
+    if isinstance(value, str) and re.match(r'\[\s*["{\]]|\{\s*["}]', value):
         try:
             return json.loads(value, parse_float=str, parse_int=str)
         except (ValueError, RecursionError):

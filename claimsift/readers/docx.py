@@ -6,16 +6,18 @@ from typing import Any
 
 from claimsift.documents import Document
 from claimsift.readers import outline
+from claimsift.readers.boxes import TICKED, UNTICKED
 from claimsift.readers.limits import check_archive
 from claimsift.readers.markdown import opening_heading
 from claimsift.readers.pairs import grouped, with_pairs
+from claimsift.readers.symbols import as_drawn
 from claimsift.readers.tree import Node
 from claimsift.readers.wording import is_label, one_line, raised, split_label, tidy, without_marks
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _SIGNS = {f"{_W}tab": "\t", f"{_W}br": "\n", f"{_W}cr": "\n", f"{_W}noBreakHyphen": "-"}
+_OFF = (None, "0", "false", "off")
 _UNREAD = (f"{_W}del", f"{_W}moveFrom", "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback")
-_TICKS = {"F0FC": "✓", "F0FE": "✓", "F0FB": "✗", "F0FD": "✗"}  # in Wingdings
 
 
 def read(data: bytes) -> list[Document]:
@@ -42,7 +44,7 @@ def _setting(element: Any, path: str) -> str | None:
 
 
 def _is_on(run: Any, name: str) -> bool:
-    return _setting(run, f"rPr/{name}") not in (None, "0", "false")
+    return _setting(run, f"rPr/{name}") not in _OFF
 
 
 def _parts(element: Any, *tags: str) -> list[Any]:
@@ -99,6 +101,8 @@ class _Body:
     def _table(self, table: Any) -> Node:
         rows: list[list[Node]] = []
         for line in _parts(table, "tr"):
+            if _setting(line, "trPr/hidden") not in _OFF:
+                continue
             row = [Node()] * min(int(_setting(line, "trPr/gridBefore") or 0), 63)
             for cell in _parts(line, "tc"):
                 continues = _setting(cell, "tcPr/vMerge") in ("", "continue") and rows and len(rows[-1]) > len(row)
@@ -113,8 +117,26 @@ class _Body:
 
 def _run_text(part: Any) -> str:
     if part.tag == f"{_W}sym":
-        return _TICKS.get(part.get(f"{_W}char", "").upper(), "")
-    return part.text or "" if part.tag == f"{_W}t" else _SIGNS.get(part.tag, "")
+        return as_drawn(chr(int(part.get(f"{_W}char", "20"), 16)), part.get(f"{_W}font", ""))
+    if part.tag == f"{_W}fldChar":
+        return _form_field(part)
+    if part.tag == f"{_W}t":
+        fonts = part.getparent().find(f"{_W}rPr/{_W}rFonts")
+        return as_drawn(part.text or "", "" if fonts is None else fonts.get(f"{_W}ascii", ""))
+    return _SIGNS.get(part.tag, "")
+
+
+def _form_field(field: Any) -> str:
+    """What a check box or a drop-down list shows. Other fields have their text in the runs that follow."""
+    if (box := field.find(f"{_W}ffData/{_W}checkBox")) is not None:
+        state = _setting(box, "checked")
+        state = _setting(box, "default") if state is None else state
+        return f" {UNTICKED if state in _OFF else TICKED} "
+    if (menu := field.find(f"{_W}ffData/{_W}ddList")) is not None:
+        options = [entry.get(f"{_W}val", "") for entry in menu.iter(f"{_W}listEntry")]
+        chosen = int(_setting(menu, "result") or _setting(menu, "default") or 0)
+        return "".join(options[chosen : chosen + 1])
+    return ""
 
 
 def _add_item(nodes: list[Node], item: Node, depth: int) -> None:

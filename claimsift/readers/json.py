@@ -6,12 +6,13 @@ from typing import Any
 
 from claimsift.documents import Document
 from claimsift.errors import InputError
-from claimsift.readers.catalogue import CODE_KEYS, NAME_KEYS, key_of, own_key, record_document
+from claimsift.readers.catalogue import BRAND_KEYS, CODE_KEYS, NAME_KEYS, key_of, own_key, record_document
 from claimsift.readers.decoding import decode
 
 _COLLECTIONS = set(
     "products items models devices records results data rows entries documents docs catalog catalogue hits".split()
 )
+_PARTS = {"variants", "offers", "options", "components", "parts"}  # lists that belong to the record that has them
 _MOST_SHARED = 100  # blocks
 _WRAPPERS = {"product", "item", "device", "record", "result", "data", "response"}
 
@@ -126,4 +127,6 @@ def _is_catalogue(key: str, value: Any, *, named: bool) -> bool:
         return False
     if key_of(key) in _COLLECTIONS:
         return isinstance(value, dict) or all(_has_name(_unwrapped(item)) for item in items) or not named
-    return not named and isinstance(value, list) and all(_has_name(item) and len(item) > 2 for item in items)
+    are_records = isinstance(value, list) and all(_has_name(item) and len(item) > 2 for item in items)
+    have_makers = len(items) > 1 and all(not _keys(item).isdisjoint(BRAND_KEYS) for item in items)
+    return are_records and (not named or have_makers and key_of(key) not in _PARTS)

@@ -47,6 +47,7 @@ def read(data: bytes) -> list[Document]:
 def read_string(text: str) -> list[Document]:
     document, body = _front_matter(text)
     body = re.sub(r"\{\{[<%][^{}\n]{0,500}[>%]\}\}|\{%[^{}\n]{0,500}%\}|\{#[\w-]{1,80}\}", "", body)  # site generators
+    body = re.sub(r"\{:[^{}\n]{0,200}\}|(?m:^ *\]\(\S+\) *$)", "", body)  # attributes, and ends of broken links
     body = re.sub(r"(?m)^\[\^\w{1,20}\]: |\[\^\w{1,20}\]", "", body)
     root = elements.fragment(_parser().render(body))
     if heading := opening_heading(root):

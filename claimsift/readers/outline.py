@@ -4,18 +4,32 @@ import re
 from dataclasses import dataclass, replace
 
 from claimsift.documents import Block, Document
+from claimsift.readers.boxes import with_boxes_read
 from claimsift.readers.catalogue import describe, key_of, own_key
+from claimsift.readers.headings import (
+    MINOR,
+    NOTES,
+    ends_aside,
+    first_heading,
+    heading_level,
+    holds_heading,
+    lead_in,
+    states_something,
+    with_questions_apart,
+)
+from claimsift.readers.pairs import with_stacked_pairs
 from claimsift.readers.tables import columns, directions, grids, values
+from claimsift.readers.tables.products import row_documents
+from claimsift.readers.tables.stacks import stacked_tables
 from claimsift.readers.tree import Node
 from claimsift.readers.wording import BULLET, as_label, is_label, is_prose, split_label
-
-MINOR = 9  # the level of a line that only looks like a heading
 
 OTHER_VOICES = re.compile(
     r"(?:(?:customer|user|reader|top|product) )?(?:reviews|ratings (?:and|&) reviews|testimonials)(?: \(\d+\))?"
     r"|(?:customer|user) (?:opinions|questions|comments|ratings)\b.*|what (?:our )?\w+ (?:are saying|say)\b.*"
     r"|you (?:may|might) (?:also )?(?:like|need|be interested)\b.*|(?:customers|people|others) (?:also|who)\b.*"
     r"|(?:related|similar|recommended|popular|other) (?:products|items|devices|models|articles|posts)\b.*"
+    r"|\W*(?:or )?how about these\W*|featured products|(?:pairs|goes) well with|complete the look|reviews? summary"
     r"|frequently bought\b.*|recently viewed\b.*|recommended for you|table of contents",
     re.IGNORECASE,
 )
@@ -24,10 +38,11 @@ OTHER_VOICES = re.compile(
 _NOTE_NUMBER = re.compile(r"(?:\[\d{1,2}\][, ]*)+")
 _CALL_TO_ACTION = re.compile(
     r"(?:(?:learn|read|see|show|view|find out) (?:more|all|less|details|full details|document)(?: [^\W\d]+){0,4}"
-    r"|add to (?:cart|bag|basket|wishlist|compare)|buy(?: now)?|shop now|notify me|click to \w+|back to top)[ .›>]*",
+    r"|add to (?:cart|bag|basket|wishlist|compare)|buy(?: now)?|shop now|notify me|click to \w+|back to top"
+    r"|skip to [\w ]{1,30}|loading|opens in a new (?:window|tab)|(?:load )?image \d+ (?:of \d+|in [\w ]{1,20}))"
+    r"[ .…›>]*",
     re.IGNORECASE,
 )
-_NOTES = re.compile(r"(?:foot)?notes?:?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -86,31 +101,38 @@ class _Outline:
 
     def _sequence(self, nodes: list[Node], within: _Within) -> None:
         """Siblings, among which a heading governs what follows until the next of its rank."""
+        nodes = with_stacked_pairs(with_questions_apart(nodes))
         open_headings: list[tuple[int, str]] = []
+        lead = ""
         for index, node in enumerate(nodes):
             following = nodes[index + 1 : index + 3]
-            level = _heading_level(node, following)
-            if level or open_headings and open_headings[-1][0] > MINOR and _ends_aside(node, nodes[index - 1]):
+            level = heading_level(node, following)
+            if level or open_headings and open_headings[-1][0] > MINOR and ends_aside(node, nodes[index - 1]):
                 open_headings = [entry for entry in open_headings if entry[0] < (level or MINOR + 1)]
-            elif first := _first_heading(node):
+            elif first := first_heading(node):
                 open_headings = [entry for entry in open_headings if entry[0] < first.level]
+            elif open_headings and open_headings[-1][0] >= MINOR and holds_heading(node):
+                open_headings = [entry for entry in open_headings if entry[0] < MINOR]
             path = [text for _, text in open_headings if key_of(text) not in self.titles]
             here = replace(within, headings=(*within.headings, *path))
+            lead = lead_in(nodes[index - 1], node, lead) if index and not level else ""
+            if lead and not OTHER_VOICES.fullmatch(lead):
+                here = replace(here, headings=(*here.headings, lead))
             if any(OTHER_VOICES.fullmatch(text) for text in (*path, *([as_label(node.text)] if level else []))):
                 pass
             elif not level:
-                rank = open_headings[-1][0] if path and index and _heading_level(nodes[index - 1], [node]) else 0
+                rank = open_headings[-1][0] if path and index and heading_level(nodes[index - 1], [node]) else 0
                 self._below_heading(node, rank, following, here)
-            elif key_of(node.text) not in self.titles and _states_something(node, following):
+            elif key_of(node.text) not in self.titles and states_something(node, following):
                 self._add(node, node.text, "", here, tabular=False)
-            if level and (len(node.text) <= 100 or level < MINOR and len(node.text) <= 200):
+            if level and len(node.text) <= 200:
                 open_headings.append((level, as_label(node.text)))
 
     def _below_heading(self, node: Node, rank: int, following: list[Node], within: _Within) -> None:
         """A heading with one short line below it is a label and its value. `rank` is that of a heading just above."""
-        alone = not following or 0 < _heading_level(following[0], following[1:]) <= rank
+        alone = not following or 0 < heading_level(following[0], following[1:]) <= rank
         plain = node.kind == "text" and not is_prose(node.text) and not split_label(node.text)
-        if rank and alone and plain and is_label(label := within.headings[-1]) and not _NOTES.fullmatch(label):
+        if rank and alone and plain and is_label(label := within.headings[-1]) and not NOTES.fullmatch(label):
             self._value(label, node, replace(within, headings=within.headings[:-1]))
         else:
             self.visit(node, within)
@@ -122,7 +144,7 @@ class _Outline:
             return
         if not any(split_label(line) or BULLET.match(line) for line in lines):
             lines = [" ".join(lines)] if is_prose(node.text) and not all(map(is_prose, lines)) else lines
-        in_notes = any(map(_NOTES.fullmatch, within.headings[-1:]))
+        in_notes = any(map(NOTES.fullmatch, within.headings[-1:]))
         for line in lines:
             bullet = BULLET.match(line)
             opening = bullet or _NOTE_NUMBER.match(line)
@@ -142,9 +164,10 @@ class _Outline:
         first = item.children[0]
         labelled = split_label(first.text)
         heading = labelled[0] if labelled else as_label(first.text) if is_label(first.text) else ""
-        if labelled or not heading or any(map(str.isdigit, heading)):
+        is_whole = not labelled and heading and not any(map(str.isdigit, heading))
+        if not is_whole:
             self.visit(first, within)
-        self._sequence(item.children[1:], within.under(heading))
+        self._sequence(item.children[1:], within.under(heading, lead_in(first, item.children[1], "")))
 
     def _value(self, label: str, cell: Node, within: _Within) -> None:
         """A labelled cell: one block, or a section if it has a structure of its own."""
@@ -167,6 +190,10 @@ class _Outline:
             self._add(cell, text or cell.words, label, within, tabular=True)
 
     def _table(self, table: Node, within: _Within) -> None:
+        for rows in stacked_tables(table.rows):
+            self._one_table(replace(table, rows=rows), within)
+
+    def _one_table(self, table: Node, within: _Within) -> None:
         rows = grids.unfolded(grids.with_signs_joined(grids.trimmed(table.rows)))
         if not rows or len(rows[0]) == 1 and all(len(row) == 2 and not row[1].words for row in table.rows):
             return  # labels with no values
@@ -180,7 +207,7 @@ class _Outline:
         elif not header and len(rows[0]) == len(self.compared) > 2 and _has_only_values(rows):
             rows = [self.compared, *rows]  # a comparison that goes on in a table for each section
         if len(header) > 2 and len(body) > 1 and directions.lists_products(header, body):
-            for product in directions.row_documents(header, body):
+            for product in row_documents(header, body):
                 product.blocks = [replace(block, page=rows[0][0].page) for block in product.blocks]
                 self.products.append(replace(product, url=self.main.url, brand=product.brand or self.main.brand))
             return
@@ -194,44 +221,26 @@ class _Outline:
                 self.visit(cell, here)
 
     def _add(self, node: Node, text: str, label: str, within: _Within, *, tabular: bool) -> None:
-        if (any(map(str.isalnum, text)) or label and text) and not _CALL_TO_ACTION.fullmatch(text):
-            headings = tuple(text for text in dict.fromkeys(within.headings) if key_of(text) not in self.titles)
-            self.main.blocks.append(Block(text, label, headings, within.column, tabular, node.place, node.page))
+        says_something = any(map(str.isalnum, text)) or label and text
+        is_list_number = not label and re.fullmatch(r"\d{1,2}[.)]", text)
+        if not says_something or is_list_number or _CALL_TO_ACTION.fullmatch(text):
+            return
+        headings = tuple(text for text in dict.fromkeys(within.headings) if key_of(text) not in self.titles)
+        block = Block(text, label, headings, within.column, tabular, node.place, node.page)
+        blocks = self.main.blocks
+        if blocks and _is_remark_on(blocks[-1], block):
+            blocks[-1] = replace(blocks[-1], text=f"{blocks[-1].text} {text}")
+        else:
+            blocks += with_boxes_read(block)
+
+
+def _is_remark_on(above: Block, block: Block) -> bool:
+    """Whether a block is only a bracket that belongs to the line above it: "(departures)"."""
+    is_bracket = not block.label and re.fullmatch(r"\([^()]{1,200}\)", block.text)
+    is_beside = block.headings in (above.headings, (*above.headings, above.label)) and block.column == above.column
+    return bool(is_bracket) and is_beside and block.page == above.page and len(above.text) < 500
 
 
 def _has_only_values(rows: grids.Grid) -> bool:
     """Whether all columns but the first hold values."""
     return len(columns.find_columns([], rows).values) == len(rows[0]) - 1
-
-
-def _heading_level(node: Node, following: list[Node]) -> int:
-    """The rank of a heading, or of a short line that is bold or ends in a colon. 0 for anything else."""
-    if node.kind == "heading":
-        return node.level
-    if node.kind != "text" or not following or "\n" in node.text or not is_label(node.text):
-        return 0
-    if node.text.endswith(":"):
-        return MINOR if _NOTES.fullmatch(node.text) else MINOR + 1
-    one_of_many = following[0].strong and is_label(following[0].text) and not node.text.isupper()
-    return MINOR if node.strong and not split_label(node.text) and not one_of_many else 0
-
-
-def _ends_aside(node: Node, before: Node) -> bool:
-    """A line that ends in a colon introduces one list or paragraph, or a run of short lines."""
-    return not before.text.endswith(":") and (before.kind != "text" or is_prose(before.text) or is_prose(node.text))
-
-
-def _first_heading(node: Node) -> Node | None:
-    while node.kind == "box":
-        node = node.children[0]
-    return node if node.kind == "heading" else None
-
-
-def _states_something(heading: Node, following: list[Node]) -> bool:
-    """A heading may be a claim in itself: "Up to 8 hours on one charge"."""
-    text = re.sub(r"^[\d.]+ (?=[A-Z][a-z])", "", heading.text)
-    if not following or following[0].kind == "heading" and following[0].level <= heading.level:
-        return (
-            heading.level > 1 and not text.endswith("?") and (len(text.split()) > 2 or any(map(str.isdigit, text)))
-        )  # it heads nothing
-    return not text.endswith("?") and (any(map(str.isdigit, text)) or len(text.split()) > 5 or text.endswith("."))

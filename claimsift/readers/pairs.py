@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Literal
 
 from claimsift.readers.tree import Node
-from claimsift.readers.wording import is_figure, is_label, is_prose, split_label
+from claimsift.readers.wording import BULLET, is_figure, is_label, is_prose, split_label
 
 _LABEL_STYLE = re.compile(r"label|name|key|title|term|attr", re.IGNORECASE)
 _VALUE_STYLE = re.compile(r"val|data|desc|content|detail", re.IGNORECASE)
@@ -26,7 +26,7 @@ def grouped(nodes: list[Node], kind: Literal["box", "list"] = "box") -> Node:
 
 
 def _names_group(node: Node) -> bool:
-    plain = node.kind == "text" and not any(map(str.isdigit, node.text)) and not split_label(node.text)
+    plain = node.kind == "text" and not _has_digit(node.text) and not split_label(node.text)
     return plain and node.style != "" and is_label(node.text) and len(node.text.split()) <= 4
 
 
@@ -74,7 +74,7 @@ def _as_pair(node: Node) -> Node | None:
         return None
     if label.kind not in ("text", "heading") or not value.words or split_label(label.text):
         return None
-    is_caption = value.kind == "text" and is_label(value.text) and not any(map(str.isdigit, value.text))
+    is_caption = value.kind == "text" and is_label(value.text) and not _has_digit(value.text)
     if is_caption and " " in value.text and _STARTS_WITH_FIGURE.match(label.text) and len(label.text.split()) <= 4:
         label, value = value, label  # a large figure above its caption
     if (
@@ -93,7 +93,48 @@ def _as_pair(node: Node) -> Node | None:
 
 def _is_named_pair(node: Node) -> bool:
     styles = [child.style for child in node.children]
-    return len(styles) == 2 and bool(_LABEL_STYLE.search(styles[0]) and _VALUE_STYLE.search(styles[1]))
+    if len(styles) != 2:
+        return False
+    label, value = node.children
+    is_short = value.kind == "text" and len(value.text.split()) <= 8 and not is_prose(value.text)
+    names_amount = label.kind == "text" and not _has_digit(label.text) and _is_short_amount(value)
+    says_label = "label" in styles[0].split() and is_short
+    return names_amount or says_label or bool(_LABEL_STYLE.search(styles[0]) and _VALUE_STYLE.search(styles[1]))
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
+
+
+def _is_short_amount(node: Node) -> bool:
+    """A short line that opens with a figure: "187 g", "$89 - $249"."""
+    is_short = node.kind == "text" and len(node.text.split()) <= 5 and not re.match(r"\d+[.)] |\d+x ", node.text)
+    return is_short and bool(_STARTS_WITH_FIGURE.match(node.text)) and not split_label(node.text)
+
+
+def with_stacked_pairs(nodes: list[Node]) -> list[Node]:
+    """Join the labels and amounts that take turns on lines of their own, where at least two pairs do."""
+
+    def is_pair(at: int) -> bool:
+        if not 0 <= at < len(nodes) - 1 or nodes[at].kind != "text" or not _is_short_amount(nodes[at + 1]):
+            return False
+        text = nodes[at].text
+        return is_label(text) and not (_has_digit(text[:2]) or split_label(text) or BULLET.match(text))
+
+    joined: list[Node] = []
+    at = 0
+    while at < len(nodes):
+        end = at
+        while is_pair(end):
+            end += 2
+        captions_follow = at > 0 and _is_short_amount(nodes[at - 1])  # then each figure stands above its label
+        if end - at < 4 or captions_follow:
+            end = max(end, at + 1)
+            joined += nodes[at:end]
+        else:
+            joined += [Node("pair", nodes[label].text, [nodes[label + 1]]) for label in range(at, end, 2)]
+        at = end
+    return joined
 
 
 def _alternating(nodes: list[Node]) -> list[Node]:
@@ -104,9 +145,7 @@ def _alternating(nodes: list[Node]) -> list[Node]:
     if any(split_label(node.text) for node in labels) or len({node.style for node in labels}) > 1:
         return nodes
     differ = all(value.style != labels[0].style for value in values)
-    figures = sum(any(map(str.isdigit, node.words)) for node in values) - sum(
-        any(map(str.isdigit, node.text)) for node in labels
-    )
+    figures = sum(_has_digit(node.words) for node in values) - sum(_has_digit(node.text) for node in labels)
     if not differ and (len(labels) < 3 or figures < len(labels) * 0.6 or labels[0].style.startswith("li ")):
         return nodes
     return [Node("pair", label.text, [value]) for label, value in zip(labels, values, strict=True)]

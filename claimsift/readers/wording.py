@@ -21,6 +21,7 @@ FOOTNOTE_MARK = re.compile(
 )
 _UNIT = re.compile(r"[^\d\s]{1,6}[23]?(?:/[^\d\s]{1,4})?")
 _FIGURE = re.compile(r"[^\w\s]{0,2} ?\d[\d.,]*(?: ?[^\d\s]{1,6})?|yes|no|true|false", re.IGNORECASE)
+_AMOUNT = re.compile(r"[^\w\s]?\d")
 BULLET = re.compile(r"(?:[•·▪■●◦○‣►▶»]\s*|[-–*+]\s+(?!\d+\s?°))")
 
 
@@ -45,11 +46,9 @@ def raised(before: str, mark: str) -> str:
     """What raised text becomes: an exponent, nothing if it marks a footnote, or itself ("™", "th")."""
     if re.fullmatch(r"[-−]\d{1,2}", mark) or mark in ("2", "3") and takes_power(before):
         return mark.translate(_RAISED)
-    if (
-        mark.isdigit()
-        and re.search(r"(?:[x×*·] ?|^|\s)10$", before[-8:])
-        and not re.search(r"[A-Za-z]{2} 10$", before[-8:])
-    ):
+    follows_ten = re.search(r"(?:[x×*·<>≤≥~(] ?|^|\s)10$", before[-8:])
+    ends_name = re.search(r"\b[a-z]?[A-Z]\w+ 10$", before[-24:])  # a version, with a footnote
+    if mark.isdigit() and follows_ten and not ends_name:
         return mark.translate(_RAISED)
     if re.fullmatch(r"\d\d", mark) and re.search(r"[$€£] ?[\d,]+$", before[-12:]):
         return f".{mark}"  # cents
@@ -106,6 +105,11 @@ def split_label(line: str) -> tuple[str, str] | None:
 
 def is_figure(text: str) -> bool:
     return bool(_FIGURE.fullmatch(text))
+
+
+def is_amount(text: str) -> bool:
+    """Whether the text opens with a number: "187 g", "$89 - $249"."""
+    return bool(_AMOUNT.match(text))
 
 
 def is_dash(text: str) -> bool:

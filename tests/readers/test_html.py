@@ -34,7 +34,7 @@ def body(markup):
         ("<div>{}</div>", "<p><b>{}</b></p><p>{}</p>"),
         ("<div>{}</div>", "<p><b>{}</b><br>{}</p>"),
         ("<div>{}</div>", "<details><summary>{}</summary><p>{}</p></details>"),
-        ("<div hidden>{}</div>", "<p>{}: {}</p>"),
+        ("<div role=tabpanel hidden>{}</div>", "<p>{}: {}</p>"),
         ("<p>{}</p>", "<b>{}:</b> {}<br>"),
         ("<ul>{}</ul>", "<li>{}: {}</li>"),
         ("<ul>{}</ul>", "<li><strong>{}</strong> {}</li>"),

@@ -4,9 +4,13 @@ import re
 from itertools import islice
 from typing import Any
 
-from claimsift.readers.wording import FOOTNOTE_MARK, raised
+from claimsift.readers.html.marks import YES_OR_NO, fills
+from claimsift.readers.html.nodes import drop, is_cell, roles, text_of
+from claimsift.readers.wording import is_prose
 
-_UNREAD = "script style noscript template iframe object embed canvas video audio select textarea input head map".split()
+_UNREAD = (
+    "script style noscript template iframe object embed canvas video audio select textarea input head map progress"
+).split()
 _CHROME_TAGS = {"nav", "footer", "dialog", "menu", "del", "s", "strike"}
 _CHROME_ROLES = set(
     "navigation banner contentinfo search dialog alertdialog menu menubar toolbar tooltip tablist alert "
@@ -15,34 +19,18 @@ _CHROME_ROLES = set(
 _CHROME_NAME = re.compile(
     r" (?:nav|navbar|navigation|subnav|megamenu|breadcrumbs?|cookies?|consent|newsletter|reviews?|comments?|"
     r"testimonials?|related|recommendations?|upsells?|cross ?sells?|recently viewed|also (?:like|bought)|similar|"
-    r"advert|advertisement|ads|social|share|sharing|pagination|tool ?tip|minicart|skip|toc|(?<!table )footer) "
+    r"advert|advertisement|ads|social|share|sharing|pagination|tool ?tips?|mini ?cart|cart drawer|"
+    r"alternatives|skip|toc|(?<!table )footer) "
 )
-_STATE_NAME = re.compile(r"(?:has|with|no|is|show|hide)[-_]")  # "has-reviews" describes a wrapper
-_UNSEEN_NAME = re.compile(r"visually-?hidden|sr-only|screen-?reader")
-_YES_OR_NO = re.compile(
-    r"yes|no|(?:not |un)?(?:included|available|supported|applicable)|check(?:ed|mark)?|tick|cross", re.I
-)
+# "has-reviews" describes a wrapper, and "top-[var(--nav)]" is a measurement.
+_STATE_NAME = re.compile(r"(?:has|with|no|is|show|hide)[-_]|.*[\[:]")
 _FOR_SALE = re.compile(r"\b(?:add to (?:cart|bag|basket)|buy|shop now|view (?:details|product)|quick view)\b", re.I)
-_FEW = 8  # elements
 _LONGEST_CARD = 1200  # characters
-_CELL_ROLES = {"cell", "gridcell"}
-
-
-def text_of(element: Any) -> str:
-    return " ".join(element.text_content().split())
-
-
-def roles(element: Any) -> set[str]:
-    return set(element.get("role", "").lower().split())
-
-
-def is_cell(element: Any) -> bool:
-    return element.tag in ("td", "dd") or bool(_CELL_ROLES & roles(element))
 
 
 def remove_code(root: Any) -> None:
     for element in list(root.iter(*_UNREAD)):
-        _drop(element)
+        drop(element)
 
 
 def remove_clutter(root: Any, heading: Any) -> None:
@@ -54,12 +42,20 @@ def remove_clutter(root: Any, heading: Any) -> None:
     pending = list(root)
     while pending:
         element = pending.pop()
+        if element.tag == "footer" and (notes := _footnotes(element)):
+            element[:], element.text = notes, None
+            continue
         if element not in kept and element.tag != "body" and (_is_clutter(element) or _is_card(element, subject)):
             wraps_page = heading is None and len(text_of(element)) > size * 0.8
             if not wraps_page:
-                _drop(element)
+                drop(element)
                 continue
         pending.extend(element)
+
+
+def _footnotes(footer: Any) -> list[Any]:
+    """The numbered small print in a footer, which qualifies what the page says."""
+    return [notes for notes in footer.xpath(".//ol[not(ancestor::ol)]") if any(is_prose(text_of(n)) for n in notes)]
 
 
 def _is_clutter(element: Any) -> bool:
@@ -67,20 +63,32 @@ def _is_clutter(element: Any) -> bool:
     if tag in _CHROME_TAGS or _CHROME_ROLES & roles(element) or element.get("itemprop") in ("review", "reviews"):
         return True
     if tag == "aside" or "complementary" in roles(element):
-        return not element.xpath(".//table | .//dl")
+        is_part_of_text = element.xpath("ancestor::main | ancestor::article") and not _is_mostly_links(element, 0.6)
+        if not is_part_of_text and not element.xpath(".//table | .//dl"):
+            return True
     if tag == "header" and element.find(".//nav") is not None:
         return True
     if tag == "button":
         opens_section = element.get("aria-expanded") or element.get("aria-controls")
-        return not (
-            opens_section or element.xpath("ancestor::*[self::h2 or self::h3 or self::h4 or self::th or self::dt]")
-        )
+        heads = element.xpath("ancestor::*[self::h2 or self::h3 or self::h4 or self::th or self::dt][1]")
+        is_heading = heads and len(text_of(element)) * 2 > len(text_of(heads[0]))
+        if not (opens_section or is_heading or text_of(element).endswith("?")):
+            return True
     names = f"{element.get('class', '')} {element.get('id', '')}"
     if tag not in ("tr", "td", "th", "h1", "h2", "h3", "h4") and _CHROME_NAME.search(_name_words(names)):
         return True
     if element.get("aria-hidden") == "true" and tag in ("span", "strong", "b", "i", "label"):
-        return not _fills(element, element.getparent()) and not _YES_OR_NO.fullmatch(text_of(element))
-    return tag in ("ul", "ol") and _is_link_list(element)
+        return _is_decoration(element)
+    return tag in ("ul", "ol") and len(element) > 2 and _is_mostly_links(element, 0.9)
+
+
+def _is_decoration(element: Any) -> bool:
+    """Whether text that screen readers skip is an icon's name, or is said again for them beside it."""
+    text, parent = text_of(element), element.getparent()
+    if fills(element, parent) or YES_OR_NO.fullmatch(text):
+        return False
+    digits = re.sub(r"\D", "", text)
+    return not digits or re.sub(r"\D", "", text_of(parent)[:200]).count(digits) > 1
 
 
 def _name_words(names: str) -> str:
@@ -88,9 +96,9 @@ def _name_words(names: str) -> str:
     return " " + " ".join(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", names).lower())) + " "
 
 
-def _is_link_list(element: Any) -> bool:
+def _is_mostly_links(element: Any, share: float) -> bool:
     linked = sum(len(text_of(link)) + 1 for link in element.iter("a"))
-    return len(element) > 2 and linked > len(text_of(element)) * 0.9 and not is_cell(element.getparent())
+    return linked > len(text_of(element)) * share and not is_cell(element.getparent())
 
 
 def _is_card(element: Any, subject: str) -> bool:
@@ -114,52 +122,3 @@ def _is_card(element: Any, subject: str) -> bool:
 
 def _leads_away(link: Any) -> bool:
     return not link.get("href", "#").startswith(("#", "javascript:"))
-
-
-def resolve_marks(root: Any) -> None:
-    """Drop footnote marks, keep exponents, and put a tick's accessible text in its place."""
-    for mark in root.xpath("//sup[not(ancestor::sup)]"):
-        text = text_of(mark)
-        previous = mark.getparent() if mark.getprevious() is None else mark.getprevious()
-        before = (previous.text if mark.getprevious() is None else previous.tail or text_of(previous)) or ""
-        is_note = mark.find(".//a") is not None or "note" in mark.get("class", "")
-        shown = "" if is_note else raised(before, text)
-        _replace(mark, shown or " " * (mark.tail or " ")[0].isalnum())
-    for link in root.xpath("//a[not(*)]"):
-        text, leads_down = text_of(link), link.get("href", "").startswith("#")
-        if FOOTNOTE_MARK.fullmatch(text) and (text[0] == "[" or leads_down and _follows_text(link)):
-            _replace(link, "")
-    for hint in [span for span in root.iter("span") if _UNSEEN_NAME.search(span.get("class", ""))]:
-        parent = hint.getparent()
-        if parent is None:
-            continue
-        if _YES_OR_NO.fullmatch(text_of(hint)) and _fills(hint, parent, spare=2):
-            _replace(parent, text_of(hint))
-        elif not _fills(hint, parent) and not any(other.get("aria-hidden") for other in islice(parent, _FEW)):
-            _replace(hint, " ")  # it neither stands alone nor speaks for something hidden
-    for icon in root.xpath("//img | //svg | //*[@aria-label or @title][not(*)][not(normalize-space())]"):
-        name = icon.get("aria-label") or icon.get("alt") or icon.get("title") or icon.findtext("title") or ""
-        cell = next((outer for outer in (icon, *icon.iterancestors()) if is_cell(outer)), None)
-        fills_cell = cell is not None and len(name) <= 30 and _fills(icon, cell)
-        _replace(icon, f" {name} " if fills_cell or _YES_OR_NO.fullmatch(name.strip()) else "")
-
-
-def _fills(inner: Any, outer: Any, spare: int = 0) -> bool:
-    """Whether a small element holds no more than this one's text, and `spare` characters."""
-    others = sum(1 for _ in islice(outer.iter(), 10 * _FEW)) - sum(1 for _ in islice(inner.iter(), 10 * _FEW))
-    return others < _FEW and len(text_of(outer)) <= len(text_of(inner)) + spare
-
-
-def _follows_text(element: Any) -> bool:
-    previous = element.getprevious()
-    return previous is not None or bool((element.getparent().text or "").strip())
-
-
-def _replace(element: Any, text: str) -> None:
-    del element[:]
-    element.text = text
-
-
-def _drop(element: Any) -> None:
-    if element.getparent() is not None:
-        element.drop_tree()

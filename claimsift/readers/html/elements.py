@@ -4,20 +4,21 @@ import re
 from typing import Any
 
 from claimsift.errors import InputError
-from claimsift.readers.html.clutter import remove_code, resolve_marks, roles, text_of
+from claimsift.readers.html.clutter import remove_code
+from claimsift.readers.html.controls import resolve_controls
+from claimsift.readers.html.hidden import remove_hidden
+from claimsift.readers.html.inline import INLINE, text_node
+from claimsift.readers.html.marks import resolve_marks
+from claimsift.readers.html.nodes import roles, text_of
 from claimsift.readers.limits import MAX_NESTING, TOO_DEEP, TOO_MANY_CELLS
 from claimsift.readers.pairs import grouped, with_pairs
 from claimsift.readers.tree import Node
 from claimsift.readers.typed_lines import text_layout
-from claimsift.readers.wording import one_line, tidy, without_marks
+from claimsift.readers.wording import one_line
 
-_INLINE = set(
-    "a abbr b bdi bdo big br cite code data dfn em font i img ins kbd label link mark meta nobr picture q samp small "
-    "source span strong sub sup svg time tt u var wbr".split()
-)
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _CELL_ROLES = {"cell", "gridcell", "rowheader", "columnheader"}
-_BREAK_IN_PHRASE = re.compile(r"(?<!:)\n(?=[a-z]{2,}(?: |\n|$)|\()|(?:(?<=,)|(?<= and)|(?<= with))\n")
+_TITLE_CLASS = re.compile(r"(?:title|heading|headline|\bh[2-6])(?:$| )", re.IGNORECASE)
 _MAX_SPAN_GROWTH = 200  # how many times larger spans may make a table
 
 
@@ -41,9 +42,16 @@ def parse(markup: str) -> Any:
 def fragment(markup: str) -> Node:
     """The layout of markup that is all content, with no navigation round it."""
     root = parse(f"<body>{markup}")
-    remove_code(root)
     resolve_marks(root)
+    keep_visible(root)
     return layout(root)
+
+
+def keep_visible(root: Any) -> None:
+    """Leave only what a browser shows, with boxes and menus as text."""
+    remove_hidden(root)
+    resolve_controls(root)
+    remove_code(root)
 
 
 def fragment_text(markup: str) -> str:
@@ -58,7 +66,7 @@ class _Builder:
     def __init__(self, root: Any) -> None:
         self.blocks: set[Any] = set()  # the elements that break a line, or hold one that does
         for element in root.iter():
-            breaks = element.tag not in _INLINE and not _is_inline_widget(element) or _CELL_ROLES & roles(element)
+            breaks = element.tag not in INLINE and not _is_inline_widget(element) or _CELL_ROLES & roles(element)
             if breaks and (element.tag == "hr" or any(map(str.strip, element.itertext()))):
                 while element is not None and element not in self.blocks:
                     self.blocks.add(element)
@@ -66,7 +74,7 @@ class _Builder:
 
     def node(self, element: Any) -> Node:
         tag, role = element.tag, roles(element)
-        if tag in _HEADINGS or "heading" in role or tag in ("summary", "legend", "button"):
+        if tag in _HEADINGS or "heading" in role or tag in ("summary", "legend", "button") or _is_switch(element):
             level = element.get("aria-level", "")
             rank = _HEADINGS.get(tag) or (int(level) if level in tuple("123456") else 6)
             parts = self._children(element)
@@ -81,6 +89,7 @@ class _Builder:
         if tag == "dl":
             return self._definitions(element)
         node = grouped(with_pairs(self._children(element)), "list" if tag in ("ul", "ol") or "list" in role else "box")
+        node.strong |= node.kind == "text" and bool(_TITLE_CLASS.search(element.get("class", "")))
         node.style = f"{tag} {element.get('class', '')}"
         return node
 
@@ -90,12 +99,12 @@ class _Builder:
         in_grid = _is_grid_of_spans(element)
         for child in element:
             if in_grid or child in self.blocks:
-                nodes += [_line(run), self.node(child)]
+                nodes += [text_node(run), self.node(child)]
                 run = []
             else:
                 run.append(child)
             run.append(child.tail or "")
-        return [node for node in (*nodes, _line(run)) if node.text or node.children or node.rows]
+        return [node for node in (*nodes, text_node(run)) if node.text or node.children or node.rows]
 
     def _definitions(self, element: Any) -> Node:
         nodes: list[Node] = []
@@ -112,6 +121,7 @@ class _Builder:
         """A table with its spans filled in, or None for one that only lays out the page."""
         rows = [_within(row, _is_cell) for row in _within(table, _is_row)]
         if table.tag != "table":
+            rows.insert(0, [child for child in table if "columnheader" in roles(child)])
             rows = _with_row_headers(rows)
         nested = sum(cell.find(".//table") is not None for row in rows for cell in row)
         if not any(rows) or roles(table) & {"presentation", "none"} or nested * 2 >= len(rows):
@@ -145,6 +155,12 @@ class _Builder:
         return Node("table", "" if caption is None else text_of(caption), rows=cells)
 
 
+def _is_switch(element: Any) -> bool:
+    """A short line that opens the section below it."""
+    is_button = "button" in roles(element) and element.get("aria-expanded") is not None
+    return is_button and len(text_of(element)) <= 200
+
+
 def _with_row_headers(rows: list[list[Any]]) -> list[list[Any]]:
     """In an ARIA table, a row with no header of its own goes on under the one above."""
     filled: list[list[Any]] = []
@@ -169,7 +185,8 @@ def _is_inline_widget(element: Any) -> bool:
 
 
 def _is_row(element: Any) -> bool:
-    return element.tag == "tr" or "row" in roles(element)
+    holds_headers = any("columnheader" in roles(child) for child in element)  # pages leave out the row round them
+    return element.tag == "tr" or "row" in roles(element) or holds_headers
 
 
 def _is_cell(element: Any) -> bool:
@@ -184,43 +201,3 @@ def _within(element: Any, wanted: Any) -> list[Any]:
 def _span(cell: Any, name: str) -> int:
     found = re.match(r"[1-9][0-9]{0,3}", cell.get(name) or cell.get(f"aria-{name}") or "")
     return int(found[0]) if found else 1
-
-
-def _line(run: list[Any]) -> Node:
-    """A run of text and inline elements."""
-    texts = [_inline_text(part) for part in run]
-    filled = [index for index, text in enumerate(texts) if text.strip()]
-    if not filled:
-        return Node()
-    first = run[filled[0]]
-    only_elements = not any(isinstance(run[index], str) for index in filled)
-    if only_elements and len(filled) == 1 and len(first):
-        inner = _line([first.text or "", *(part for child in first for part in (child, child.tail or ""))])
-        inner.strong |= _is_bold(first)
-        return inner
-    apart = (
-        not isinstance(first, str) and len(filled) > 1 and (_is_bold(first) or only_elements or first.tag == "label")
-    )
-    if only_elements and len(filled) == 2 and run[filled[1]].tag not in ("sup", "sub") and len(texts[filled[0]]) > 1:
-        texts[filled[0]] += " " if texts[filled[1]][0].isalnum() else ""  # side by side, as a style sheet sets them
-    lead = without_marks(one_line(texts[filled[0]])) if apart else ""
-    strong = only_elements and all(_is_bold(run[index]) for index in filled)
-    return Node(text=_unwrapped(without_marks(tidy("".join(texts)))), lead="" if strong else lead, strong=strong)
-
-
-def _unwrapped(text: str) -> str:
-    """Undo the line breaks that a designer set within a phrase."""
-    return _BREAK_IN_PHRASE.sub(" ", text) if "\n" in text and not text[0].islower() else text
-
-
-def _is_bold(element: Any) -> bool:
-    return element.tag in ("b", "strong")
-
-
-def _inline_text(part: Any) -> str:
-    if isinstance(part, str):
-        return re.sub(r"\s+", " ", part)
-    if part.tag == "br":
-        return "\n"
-    inner = "".join(_inline_text(child) + _inline_text(child.tail or "") for child in part)
-    return _inline_text(part.text or "") + inner + " " * (part.tag in ("div", "p"))

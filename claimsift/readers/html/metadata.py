@@ -7,7 +7,7 @@ from typing import Any
 
 from claimsift.documents import Document
 from claimsift.readers.catalogue import CODE_KEYS, key_of, record_document
-from claimsift.readers.html.clutter import text_of
+from claimsift.readers.html.nodes import text_of
 from claimsift.readers.wording import one_line
 
 _PRODUCT_TYPE = re.compile(r"\b(?:Product|ProductGroup|ProductModel|IndividualProduct|Vehicle|Car|Drug)\b")
@@ -49,7 +49,8 @@ def described(root: Any, heading: Any) -> Document:
 
     products = [*_json_ld_products(root), *_microdata_products(root)]
     product = max(products, key=overlap, default={})
-    if len(products) > 1 and words and overlap(product) <= 0:
+    name_length = len(re.findall(r"\w+", str(product.get("name", ""))))
+    if len(products) > 1 and words and overlap(product) * 4 <= name_length:
         product = {}  # a listing of other products
     document = record_document([((), _facts(product))], "structured data")
     document.title = title or visible or document.title

@@ -7,7 +7,7 @@ from contextlib import suppress
 from claimsift.documents import Document
 from claimsift.readers import outline
 from claimsift.readers.decoding import decode
-from claimsift.readers.html import clutter, elements, metadata
+from claimsift.readers.html import clutter, elements, marks, metadata
 
 _CHARSET = re.compile(rb"<meta[^>]{0,200}charset=[\"']?([\w-]{3,20})", re.IGNORECASE)
 
@@ -24,11 +24,11 @@ def read(data: bytes) -> list[Document]:
 
 def read_string(markup: str) -> list[Document]:
     root = elements.parse(markup)
-    clutter.resolve_marks(root)
+    marks.resolve_marks(root)
     heading = metadata.main_heading(root)
     page = metadata.described(root, heading)
     structured, page.blocks = page.blocks, []
-    clutter.remove_code(root)
+    elements.keep_visible(root)
     clutter.remove_clutter(root, heading)
     documents = outline.documents(elements.layout(root), page)
     page.blocks = list(dict.fromkeys(page.blocks))  # pages repeat themselves for wide and narrow screens

@@ -11,7 +11,7 @@ import pypdfium2.raw as pdfium
 
 from claimsift.readers.pdf.page import Phrase
 from claimsift.readers.pdf.rules import Turn
-from claimsift.readers.pdf.symbols import character
+from claimsift.readers.symbols import character
 from claimsift.readers.wording import raised
 
 _BOLD = re.compile(r"bold|black|heavy|demi|-bd|-blk|-hv|cmbx", re.IGNORECASE)

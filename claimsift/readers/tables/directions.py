@@ -2,20 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
-from claimsift.documents import Document
-from claimsift.readers.catalogue import CODE_KEYS, NAME_KEYS, key_of, own_key, path_of, record_document
+from claimsift.readers.catalogue import CODE_KEYS, NAME_KEYS, key_of, own_key, path_of
 from claimsift.readers.tables.grids import (
     LABEL_HEADERS,
     SAMPLE,
     UNIT_HEADERS,
     Grid,
     Header,
-    distinct,
 )
-from claimsift.readers.wording import is_label
 
 TOTALS = {"total", "totals", "subtotal", "grandtotal", "sum"}
 _BOUND = r"(?:min|max|typ|nom)(?:imum|ical|inal)?\.?"
@@ -105,16 +102,3 @@ def lists_products(header: Header, body: Grid) -> bool:
     ):
         return False
     return named != [0] or runs_down(header, body)
-
-
-def row_documents(header: Header, body: Grid) -> Iterator[Document]:
-    """A document for each row of a catalogue."""
-    paths = [column_path(names) for names in header]
-    top = [names[-1] if names else "" for names in header]
-    for row in body:
-        cells = distinct(row)
-        if len(cells) > 1 and [cell.words for cell in row] != top and key_of(cells[0].words[:20]) not in TOTALS:
-            document = record_document(zip(paths, (cell.words for cell in row), strict=True), cells[0].place)
-            if not document.title and is_label(row[0].words):
-                document.title, document.names = row[0].words, [row[0].words]
-            yield document

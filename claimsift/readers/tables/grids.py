@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from claimsift.readers.catalogue import CODE_KEYS, NAME_KEYS, key_of
 from claimsift.readers.tree import Node
-from claimsift.readers.wording import as_label, is_figure, is_label, is_unit
+from claimsift.readers.wording import as_label, is_amount, is_figure, is_label, is_unit
 
 Grid = list[list[Node]]
 Header = list[tuple[str, ...]]  # each column's headers, from the top down
@@ -129,7 +129,7 @@ def heads_groups(rows: Grid) -> bool:
 
 
 def _amounts(row: list[Node]) -> int:
-    return sum(bool(re.match(r"[^\w\s]?\d", cell.words)) for cell in row[1:])
+    return sum(is_amount(cell.words) for cell in row[1:])
 
 
 def _spread(row: list[Node], below: list[Node]) -> list[Node]:

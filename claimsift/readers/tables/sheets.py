@@ -12,6 +12,8 @@ from claimsift.readers.limits import MAX_CELLS, TOO_MANY_CELLS
 from claimsift.readers.outline import documents
 from claimsift.readers.tables import directions, grids, values
 from claimsift.readers.tables.grids import Grid, Header, distinct
+from claimsift.readers.tables.products import name_column, row_documents
+from claimsift.readers.tables.stacks import stacked_tables
 from claimsift.readers.tree import Node
 from claimsift.readers.wording import as_label, is_figure, tidy
 
@@ -30,6 +32,8 @@ def grid(rows: Iterable[Cells], sheet: str = "") -> dict[int, list[Node]]:
         width = max(width, len(row.texts))
         if len(found) * width > MAX_CELLS:
             raise InputError(TOO_MANY_CELLS)
+        if sheet and found and row.number - 1 not in found:
+            found[row.number - 1] = []  # a workbook leaves out its empty rows, and they part tables
         found[row.number] = [
             Node(text=tidy(text), place=place) if text not in _NO_VALUE else _BLANK for text in row.texts
         ]
@@ -38,21 +42,26 @@ def grid(rows: Iterable[Cells], sheet: str = "") -> dict[int, list[Node]]:
 
 def sheet_documents(rows: Grid, sheet: str = "") -> Iterator[Document]:
     """`sheet` is the sheet's name, where that may be the name of its subject."""
+    for table in stacked_tables(rows):
+        yield from _table_documents(table, sheet)
+
+
+def _table_documents(rows: Grid, sheet: str) -> Iterator[Document]:
     rows = [row for row in grids.trimmed(rows) if not row[0].text.startswith("# ") or len(distinct(row)) > 2]
     start = _table_start(rows)
-    if start and _is_first_section(rows, start - 1):
+    if start and (_is_first_section(rows, start - 1) or grids.heads_groups(rows[start - 1 : start + 2])):
         start -= 1
-    above, rows = rows[:start], _labels_first(grids.unfolded(grids.trimmed(rows[start:])))
+    above, rows = rows[:start], _labels_first(grids.unfolded(grids.with_signs_joined(grids.trimmed(rows[start:]))))
     if not rows or len(rows) == 1 and (len(rows[0]) > 2 or key_of(rows[0][-1].text) in grids.VALUE_HEADERS):
         return  # a header with nothing below it
     _, header, body = grids.split_header(rows)
     keys = [key_of(names[-1]) if names else "" for names in header]
     if len(rows[0]) == 2 and _is_narrow_catalogue(rows):
-        yield from directions.row_documents([(as_label(cell.text),) for cell in rows[0]], rows[1:])
+        yield from row_documents([(as_label(cell.text),) for cell in rows[0]], rows[1:])
     elif len(header) > 2 and "value" in keys and keys[0] in NAME_KEYS + CODE_KEYS and keys[1] in grids.LABEL_HEADERS:
         yield from _long_documents(rows[-len(body) - 1], body)
     elif len(header) > 2 and (directions.lists_products(header, body) or _lists_things(header, body)):
-        yield from directions.row_documents(header, body)
+        yield from row_documents(header, body)
     elif products := _column_documents(rows):
         yield from products
     else:
@@ -97,7 +106,7 @@ def _labels_first(rows: Grid) -> Grid:
 def _is_narrow_catalogue(rows: Grid) -> bool:
     """Tell "Model, Weight" above a list of models from "Model, X2" above a list of attributes."""
     first, second = (key_of(cell.text) for cell in rows[0])
-    if first not in NAME_KEYS + CODE_KEYS or second in ("value", "values") or len(rows) < 2:
+    if first.removesuffix("s") not in NAME_KEYS + CODE_KEYS or second in ("value", "values") or len(rows) < 2:
         return False
     named = all(any(map(str.isdigit, row[0].text)) for row in rows[1:50]) and not any(map(str.isdigit, second))
     names_column = named or second in (*NAME_KEYS, *CODE_KEYS, "description", "text", "content", "price")
@@ -105,10 +114,8 @@ def _is_narrow_catalogue(rows: Grid) -> bool:
 
 
 def _lists_things(header: Header, body: Grid) -> bool:
-    """A catalogue whose first column has a header of its own, such as "Pump"."""
-    names = [row[0].text for row in body]
-    named = all(names) and len(set(names)) == len(names) and not any(map(is_figure, names))
-    return named and directions.has_attribute_columns(header, body)
+    """A catalogue whose names have a header of their own, such as "Pump"."""
+    return directions.has_attribute_columns(header, body) and name_column(header, body) is not None
 
 
 def _long_documents(header: list[Node], body: Grid) -> Iterator[Document]:

@@ -12,7 +12,7 @@ _SYMBOL = dict(
 )
 _SYMBOL |= dict(enumerate("ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…", 0xA1))
 _SYMBOL |= {0xC6: "Ø", 0xD2: "®", 0xD3: "©", 0xD4: "™", 0xD6: "√", 0xD7: "·", 0xE2: "®", 0xE3: "©", 0xE4: "™"}
-_WINGDINGS = {0xFC: "✓", 0xFB: "✗", 0xFE: "☑", 0xFD: "☒", 0x78: "☒", 0xA8: "☐", 0x6F: "☐"}
+_WINGDINGS = {0xFC: "✓", 0xFB: "✗", 0xFE: "☑", 0xFD: "☒", 0x78: "☒", 0xA8: "☐", 0x6F: "☐", 0x71: "☐"}
 _WINGDINGS_2 = {0x50: "✓", 0x4F: "✗", 0x52: "☑", 0x53: "☒", 0x54: "☒", 0xA3: "☐"}
 _SIGNS_IN_ANY_FONT = "µΩ°±≤≥-×"  # where the font has lost its name, these codes are seldom bullets
 
@@ -30,3 +30,11 @@ def character(code: int, font: str) -> str:
         return _TYPOGRAPHIC.get(letter, letter)
     sign = _SYMBOL.get(own_code, "•")
     return sign if "symbol" in font.lower() or sign in _SIGNS_IN_ANY_FONT else _WINGDINGS.get(own_code, "•")
+
+
+def as_drawn(text: str, font: str) -> str:
+    """The text of a Word file or a web page as this font shows it: "m" in Symbol is "µ"."""
+    font = font.strip(" '\"")
+    if font.lower() != "symbol" and not _PICTURE_FONT.search(font):
+        return text
+    return "".join(character(ord(char) + _PRIVATE * (" " < char <= "\xff" and char != "\xa0"), font) for char in text)
