@@ -27,7 +27,7 @@ _POLICY = re.compile(
 _TITLE_SEPARATOR = re.compile(r"\s+[-–—]\s+(?!\d+-?[a-z])|\s+[·•]\s+|:\s+|\s*\|\s*")
 _MODEL_WORD = re.compile(r"\b(?:[A-Za-z]+-?\d\w*|[A-Z]\w+ \d{1,3}\b)")
 _BRACKETED_CODE = re.compile(r"\(([A-Z]+-?[A-Z]*\d[\w-]{2,})\)")
-_MODEL_AFTER_SIZE = re.compile(r"[\d.]+\W?(?:in\.?|inch|[\"”″]|[cm]m) [A-Z]")  # "11-in. Slate Pro"
+_MODEL_AFTER_SIZE = re.compile(r"[\d.]+\W?[\w.]{0,5} [A-Z]")  # "11-in. Slate Pro"
 _MONTHS = set("january february march april may june july august september october november december".split())
 _LISTS_OF_MODELS = term_set("plans tiers models variants products editions versions pricing")
 _PLACEHOLDER = re.compile(r"(?i)(?:chapter|section|page|part|passage|doc(?:ument)?|chunk|source|result|sheet)\W*\d*")
@@ -121,12 +121,21 @@ def part_subjects(document: Document, whole: Subject | None) -> dict[str, str]:
             listed.add(block.column or "".join(block.headings[1:2]))
     columns = {block.column for block in document.blocks}
     family = {word for word in name_words(whole.name if whole else document.title) if word not in FUNCTION_WORDS}
+    family |= _family_of(columns)
     names = {header: _model_name(header) for header in labels if _names_model(header, family, header in columns)}
     if whole:
         names = {h: f"{whole.name} {h}" for h in labels if h in listed and h.istitle() and len(h.split()) < 3} | names
     uses = Counter(label for header in names for label in labels[header])
     alike = [h for h in names if h in columns or any(uses[label] > 1 for label in labels[h])]
     return {header: names[header] for header in alike} if len(alike) > 1 else {}
+
+
+def _family_of(columns: set[str]) -> set[str]:
+    """The capitalised words that headers such as "Slate Pro" and "Slate mini 4" share."""
+    words = [{word for word in header.split() if word.isalpha()} for header in columns if header]
+    if len(words) < 2 or not any(word.lower() in VARIANT_WORDS for own in words for word in own):
+        return set()
+    return {word.lower() for word in set.intersection(*words) if word.istitle()} - VARIANT_WORDS
 
 
 def subject_of_block(block: Block, parts: dict[str, str]) -> str | None:
@@ -137,8 +146,8 @@ def _names_model(header: str, family: set[str], is_column: bool) -> bool:
     words = name_words(header)
     if not 0 < len(words) <= 7 or not (header[0].isupper() or looks_proper(header.split()[0])):
         return False
-    if any(value.dimension == DATE for value in find_values(header)) or words[0] in _MONTHS and words[-1].isdigit():
-        return False
+    if not _MONTHS.isdisjoint(words) and words[-1].isdigit():
+        return False  # a date
     is_of_family = bool(family & {word for word in words if not word.isdigit()})
     if is_column and is_of_family and (words[0] in family or _MODEL_AFTER_SIZE.match(header)):
         return True

@@ -13,7 +13,7 @@ from claimsift.errors import InputError
 from claimsift.readers.boxes import with_boxes_read
 from claimsift.readers.html.elements import fragment_text
 from claimsift.readers.limits import MAX_NESTING, TOO_DEEP
-from claimsift.readers.wording import is_link, is_prose, one_line, split_label, tidy
+from claimsift.readers.wording import is_link, is_prose, is_unit, one_line, split_label, tidy
 
 # Keys as `key_of` spells them, best first.
 NAME_KEYS = (
@@ -39,9 +39,11 @@ _MARKUP = re.compile(r"</?(?:br|p|div|span|ul|ol|li|b|i|em|strong|a|sup|sub|tabl
 _DOTTED = re.compile(r"(?<=\w{2})\.(?=\w\w)(?<!\d\.)|(?<=[^\W\d]{2})\.(?=\d)| > ")
 _ABBREVIATED = re.compile(r"(?:max|min|no|art|approx|incl|excl|avg|nom|temp)\.", re.I)
 _PAIR_LABELS = ("name", "label", "key", "attribute", "property", "title", "spec", "parameter")
+_UNIT_KEY = re.compile(r"(.*?)(?:units?|uom|unitofmeasure)")
 _PAIR_UNITS = ("unit", "units", "unittext", "uom")
 
 Field = tuple[tuple[str, ...], Any]  # a path of keys, and its value
+Leaf = tuple[tuple[str, ...], str]  # the same, for a value that is text
 
 
 @lru_cache(maxsize=4096)
@@ -66,7 +68,7 @@ def record_document(fields: Iterable[Field], place: str = "") -> Document:
     """One record as a document. Its title is empty if no field names it."""
     document = Document("", [])
     own: dict[str, str] = {}
-    for path, text in (leaf for field in fields for leaf in _leaves(*field)):
+    for path, text in _with_units_joined([leaf for field in fields for leaf in _leaves(*field)]):
         key = own_key(path)
         if key in _URL_KEYS and text.startswith(("http://", "https://")):
             document.url = document.url or text
@@ -78,6 +80,26 @@ def record_document(fields: Iterable[Field], place: str = "") -> Document:
     describe(document, own)
     document.title = next(iter(document.names + document.codes), "")
     return document
+
+
+def _with_units_joined(leaves: list[Leaf]) -> list[Leaf]:
+    """Make "Weight (kg)" of "Weight" and the "Weight unit" that follows it."""
+    joined: list[Leaf] = []
+    for path, text in leaves:
+        named = _UNIT_KEY.fullmatch(key_of(path[-1])) if path and joined else None
+        if named and _takes_unit(joined[-1], path, named[1]) and is_unit(text.lower()):
+            measured, figure = joined.pop()
+            path, text = (*measured[:-1], f"{measured[-1]} ({text})"), figure
+        joined.append((path, text))
+    return joined
+
+
+def _takes_unit(leaf: Leaf, unit_path: tuple[str, ...], measure: str) -> bool:
+    path, text = leaf
+    if not path or path[:-1] != unit_path[:-1] or path[-1].endswith(")") or not re.fullmatch(r"-?[\d.,]+", text):
+        return False
+    # A bare "Unit" after a price is what the price is for.
+    return key_of(path[-1]).startswith(measure) if measure else not re.search("price|cost", key_of(path[-1]))
 
 
 def describe(document: Document, own: Mapping[str, str]) -> None:
@@ -107,7 +129,7 @@ def _blocks(path: tuple[str, ...], text: str, place: str) -> Iterator[Block]:
             yield from with_boxes_read(Block(line, headings=headings, place=place))
 
 
-def _leaves(path: tuple[str, ...], value: Any, depth: int = 0) -> Iterator[tuple[tuple[str, ...], str]]:
+def _leaves(path: tuple[str, ...], value: Any, depth: int = 0) -> Iterator[Leaf]:
     if depth > MAX_NESTING:
         raise InputError(TOO_DEEP)
     if path and _ELSEWHERE.fullmatch(key_of(path[-1])) and not re.match(r"\d", str(value)[:1]):

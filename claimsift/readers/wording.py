@@ -10,6 +10,7 @@ _LOOSE_ACCENT = re.compile(r"[\u0300-\u036f]")
 _BRACKETED_MARK = re.compile(r"(?<=\S) ?\[\^?\d{1,2}(?:, ?\d{1,2}){0,9}\](?!\w)")
 _RAISED_MARK = re.compile(r"(?<![⁰¹²³⁴-⁹⁻])[⁰¹²³⁴-⁹]{1,2}(?![⁰¹²³⁴-⁹])|[†‡]+")
 _TAKES_POWER = re.compile(r"(?:(?<![A-Za-z])(?:[kcdmµμn]?m|ft|in|yd|mi|I)|/s|(?<![\d.,])10)$")
+_NAMED_TEN = re.compile(r"\b(?!(?i:min|max|typ|over|about|approx))[a-z]?[A-Z]\w+ 10$")
 _LABELLED = re.compile(r"([^:：\n]{1,80}?) ?(?::\s|：|(?<=[A-Za-z)]{2}):(?=[^\s/:\\]))\s*(\S.*)", re.DOTALL)
 _CLAUSE_WORDS = set("is are was were has have had will we you he she they it said says following follows".split())
 _LINK = re.compile(
@@ -47,7 +48,7 @@ def raised(before: str, mark: str) -> str:
     if re.fullmatch(r"[-−]\d{1,2}", mark) or mark in ("2", "3") and takes_power(before):
         return mark.translate(_RAISED)
     follows_ten = re.search(r"(?:[x×*·<>≤≥~(] ?|^|\s)10$", before[-8:])
-    ends_name = re.search(r"\b[a-z]?[A-Z]\w+ 10$", before[-24:])  # a version, with a footnote
+    ends_name = _NAMED_TEN.search(before[-24:])  # a version, with a footnote
     if mark.isdigit() and follows_ten and not ends_name:
         return mark.translate(_RAISED)
     if re.fullmatch(r"\d\d", mark) and re.search(r"[$€£] ?[\d,]+$", before[-12:]):

@@ -17,6 +17,8 @@ def subjects(content, name="list.csv"):
         "No,Items,Weight,Flow\n7,Brook P1,187 g,40 l\n9,Brook P2,201 g,65 l",
         "SKU,Colour,Pump,Weight\nA-1,Red,Brook P1,187 g\nA-2,Blue,Brook P2,201 g",
         "Range,Pump,Weight,Flow\nGarden,Brook P1,187 g,40 l\nGarden,Brook P2,201 g,65 l",
+        "Pumps,Weight\nBrook P1,187 g\nBrook P2,201 g",
+        ",brand,models,weight\n0,Brook,P1,187 g\n1,Brook,P2,201 g",
         "Weight,Flow,Pump\n187 g,40 l,Brook P1\n201 g,65 l,Brook P2",
     ],
 )
@@ -50,7 +52,7 @@ def test_sections_on_topics_are_no_models():
 
 
 def test_a_column_may_open_with_a_size():
-    text = "# Compare Slate models\n\n| | 11-in. Slate Pro | Slate mini |\n|---|---|---|\n| Weight | 203 g | 190 g |"
+    text = "# Compare tablets\n\n| | 11-in. Slate Pro | Slate mini |\n|---|---|---|\n| Weight | 203 g | 190 g |"
     assert subjects(text, "c.md")[1:] == ["11-inch Slate Pro", "Slate mini"]
 
 
@@ -134,6 +136,19 @@ def test_a_header_of_two_rows_needs_no_merged_cells():
         "Battery > Energy: 420 Wh",
         "Battery > Weight: 2 kg",
     ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Model,Length,Weight\nUnit,mm,kg\nBrook D1,500,2",
+        "Model,Length,Length unit,Weight,Unit\nBrook D1,500,mm,2,kg",
+        "Model,Details,\n,Length (mm),Weight (kg)\nBrook D1,500,2",
+        "Model,Length (mm),Weight (kg),,Model,Volume (l)\nBrook D1,500,2,,Brook T1,100",
+    ],
+)
+def test_a_catalogue_s_values_keep_their_units_and_their_own_row(text):
+    assert lines(read(text, "p.csv")[0]) == ["Model: Brook D1", "Length (mm): 500", "Weight (kg): 2"]
 
 
 def test_a_unit_beside_several_numbers_is_the_unit_of_each():

@@ -237,8 +237,13 @@ def test_a_declared_encoding_is_used():
             "<div role=row><div role=cell>Brushless</div></div></div>",
             ["Motor: 300 W", "Motor: Brushless"],
         ),
+        (
+            "<div role=table><div><div><b role=columnheader>P1</b></div><div><b role=columnheader>P2</b></div></div>"
+            "<div role=row><div role=rowheader>Head</div><div role=cell>9 m</div><div role=cell>7 m</div></div></div>",
+            ["Head [P1]: 9 m", "Head [P2]: 7 m"],
+        ),
     ],
-    ids=["groups", "floating header", "numbered items", "side by side", "no header", "titled group", "continued row"],
+    ids=["groups", "floating header", "numbered", "side by side", "no header", "titled", "continued", "no header row"],
 )
 def test_less_regular_tables(markup, rows):
     assert body(markup) == rows

@@ -11,7 +11,8 @@ from claimsift.readers.wording import is_prose
 _UNREAD = (
     "script style noscript template iframe object embed canvas video audio select textarea input head map progress"
 ).split()
-_CHROME_TAGS = {"nav", "footer", "dialog", "menu", "del", "s", "strike"}
+_STRUCK_OUT = ("del", "s", "strike")
+_CHROME_TAGS = {"nav", "footer", "dialog", "menu"}
 _CHROME_ROLES = set(
     "navigation banner contentinfo search dialog alertdialog menu menubar toolbar tooltip tablist alert "
     "doc-noteref doc-backlink".split()
@@ -28,8 +29,8 @@ _FOR_SALE = re.compile(r"\b(?:add to (?:cart|bag|basket)|buy|shop now|view (?:de
 _LONGEST_CARD = 1200  # characters
 
 
-def remove_code(root: Any) -> None:
-    for element in list(root.iter(*_UNREAD)):
+def remove_unread(root: Any) -> None:
+    for element in list(root.iter(*_UNREAD, *_STRUCK_OUT)):
         drop(element)
 
 

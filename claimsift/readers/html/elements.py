@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from claimsift.errors import InputError
-from claimsift.readers.html.clutter import remove_code
+from claimsift.readers.html.clutter import remove_unread
 from claimsift.readers.html.controls import resolve_controls
 from claimsift.readers.html.hidden import remove_hidden
 from claimsift.readers.html.inline import INLINE, text_node
@@ -51,7 +51,7 @@ def keep_visible(root: Any) -> None:
     """Leave only what a browser shows, with boxes and menus as text."""
     remove_hidden(root)
     resolve_controls(root)
-    remove_code(root)
+    remove_unread(root)
 
 
 def fragment_text(markup: str) -> str:
@@ -121,7 +121,8 @@ class _Builder:
         """A table with its spans filled in, or None for one that only lays out the page."""
         rows = [_within(row, _is_cell) for row in _within(table, _is_row)]
         if table.tag != "table":
-            rows.insert(0, [child for child in table if "columnheader" in roles(child)])
+            loose = _within(table, lambda element: _is_row(element) or "columnheader" in roles(element))
+            rows.insert(0, [header for header in loose if not _is_row(header)])  # pages leave out the row round them
             rows = _with_row_headers(rows)
         nested = sum(cell.find(".//table") is not None for row in rows for cell in row)
         if not any(rows) or roles(table) & {"presentation", "none"} or nested * 2 >= len(rows):
@@ -185,8 +186,7 @@ def _is_inline_widget(element: Any) -> bool:
 
 
 def _is_row(element: Any) -> bool:
-    holds_headers = any("columnheader" in roles(child) for child in element)  # pages leave out the row round them
-    return element.tag == "tr" or "row" in roles(element) or holds_headers
+    return element.tag == "tr" or "row" in roles(element)
 
 
 def _is_cell(element: Any) -> bool:

@@ -37,7 +37,8 @@ def _resolve_raised(root: Any) -> None:
         previous = mark.getparent() if mark.getprevious() is None else mark.getprevious()
         before = (previous.text if mark.getprevious() is None else previous.tail or text_of(previous)) or ""
         is_note = mark.find(".//a") is not None or "note" in mark.get("class", "")
-        shown = "" if is_note else raised(before, text)
+        is_numerator = text.isdigit() and (mark.tail or "").strip() in ("/", "⁄") and mark.getnext() is not None
+        shown = f" {text}" if is_numerator else "" if is_note else raised(before, text)
         set_text(mark, shown or " " * (mark.tail or " ")[0].isalnum())
     for link in root.xpath("//a[not(*)]"):
         text, leads_down = text_of(link), link.get("href", "").startswith("#")

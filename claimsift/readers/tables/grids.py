@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from claimsift.readers.catalogue import CODE_KEYS, NAME_KEYS, key_of
 from claimsift.readers.tree import Node
-from claimsift.readers.wording import as_label, is_amount, is_figure, is_label, is_unit
+from claimsift.readers.wording import as_label, is_amount, is_dash, is_figure, is_label, is_unit
 
 Grid = list[list[Node]]
 Header = list[tuple[str, ...]]  # each column's headers, from the top down
@@ -34,7 +34,8 @@ def trimmed(rows: Grid) -> Grid:
     rows = [[row[index] if index < len(row) else blank for index in columns] for row in kept]
     side = [row[0].words.rstrip(".") for row in rows[:SAMPLE]]
     numbered = len(columns) > 2 and key_of(side[0]) in ("no", "sno", "srno", "nr", "") and len(side) > 2
-    return [row[1:] for row in rows] if numbered and side[1:] == list(map(str, range(1, len(side)))) else rows
+    counts = (list(map(str, range(first, first + len(side) - 1))) for first in (0, 1))
+    return [row[1:] for row in rows] if numbered and side[1:] in counts else rows
 
 
 def with_signs_joined(rows: Grid) -> Grid:
@@ -123,7 +124,7 @@ def heads_groups(rows: Grid) -> bool:
     groups, names, values = rows
     has_gaps = 0 < len(distinct(groups[1:])) < len(distinct(names[1:]))
     spans = any(left is right and left.words for left, right in pairwise(groups[1:]))
-    is_note = not spans and groups[0].words and distinct(groups) == groups[:2]  # "Prepared by | Sales"
+    is_note = not spans and names[0].words and distinct(groups) == groups[:2]  # "Prepared by | Sales"
     are_names = all(is_label(cell.words) and not is_figure(cell.words) for cell in distinct([*groups[1:], *names[1:]]))
     return has_gaps and not is_note and are_names and _amounts(names) == 0 < _amounts(values)
 
@@ -150,6 +151,8 @@ def _header_path(column: Sequence[Node]) -> tuple[str, ...]:
 
 def _with_unit(*parts: str) -> tuple[str, ...]:
     *groups, label, unit = parts
+    if is_dash(unit) or key_of(unit) in UNIT_HEADERS:
+        return (*groups, label)
     unit = f"({unit.strip('()[]')})"
     return (*groups, label if unit in label else f"{label} {unit}")
 
@@ -188,7 +191,8 @@ def _holds_years(row: list[Node]) -> bool:
 
 
 def _holds_units(row: list[Node]) -> bool:
-    return not row[0].words and all(is_unit(cell.words) for cell in distinct(row))
+    is_unnamed = not row[0].words or key_of(row[0].words[:20]) in UNIT_HEADERS and bool(distinct(row[1:]))
+    return is_unnamed and all(is_unit(cell.words) or is_dash(cell.words) for cell in distinct(row[1:]))
 
 
 def _continues_header(above: list[Node], row: list[Node], below: list[Node]) -> bool:

@@ -26,13 +26,15 @@ def name_column(header: Header, body: Grid) -> int | None:
     columns = [[row[at].words for row in body[:_SAMPLE] if len(distinct(row)) > 1] for at in range(len(header))]
     if not columns[0] or all(is_condition(text) or re.match(r"\d{4}-\d\d", text) for text in columns[0]):
         return None  # the rows are periods
-    plural = (at for at, key in enumerate(keys) if key.removesuffix("s") in NAME_KEYS and _reads_as_names(columns[at]))
+    plural = (at for at, key in enumerate(keys) if key.removesuffix("s") in NAME_KEYS)
+    if set(BRAND_KEYS).isdisjoint(keys):  # with its maker, even "4" is a name; without, "Items" may be a count
+        plural = (at for at in plural if _reads_as_names(columns[at]))
     return next(chain(plural, _name_like_columns(keys, columns)), None)
 
 
 def _name_like_columns(keys: list[str], columns: list[list[str]]) -> Iterator[int]:
     """Those that could name the rows, best first."""
-    leading = []  # the columns of words to the left of any measurement
+    leading: list[int] = []  # the columns of words to the left of any measurement
     is_leading = set(CODE_KEYS).isdisjoint(keys)
     for at, (key, texts) in enumerate(zip(keys, columns, strict=True)):
         if key in _NUMBERING - {""} or key in BRAND_KEYS:

@@ -13,9 +13,9 @@ from claimsift.readers.outline import documents
 from claimsift.readers.tables import directions, grids, values
 from claimsift.readers.tables.grids import Grid, Header, distinct
 from claimsift.readers.tables.products import name_column, row_documents
-from claimsift.readers.tables.stacks import stacked_tables
+from claimsift.readers.tables.stacks import adjacent_tables, stacked_tables
 from claimsift.readers.tree import Node
-from claimsift.readers.wording import as_label, is_figure, tidy
+from claimsift.readers.wording import as_label, is_amount, is_figure, is_label, tidy
 
 _BLANK = Node()
 _NO_VALUE = {"", "nan", "NaN", "NULL", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}
@@ -42,8 +42,9 @@ def grid(rows: Iterable[Cells], sheet: str = "") -> dict[int, list[Node]]:
 
 def sheet_documents(rows: Grid, sheet: str = "") -> Iterator[Document]:
     """`sheet` is the sheet's name, where that may be the name of its subject."""
-    for table in stacked_tables(rows):
-        yield from _table_documents(table, sheet)
+    for part in adjacent_tables(rows):
+        for table in stacked_tables(part):
+            yield from _table_documents(table, sheet)
 
 
 def _table_documents(rows: Grid, sheet: str) -> Iterator[Document]:
@@ -106,8 +107,13 @@ def _labels_first(rows: Grid) -> Grid:
 def _is_narrow_catalogue(rows: Grid) -> bool:
     """Tell "Model, Weight" above a list of models from "Model, X2" above a list of attributes."""
     first, second = (key_of(cell.text) for cell in rows[0])
-    if first.removesuffix("s") not in NAME_KEYS + CODE_KEYS or second in ("value", "values") or len(rows) < 2:
+    if second in ("value", "values") or len(rows) < 2:
         return False
+    if first.removesuffix("s") not in NAME_KEYS + CODE_KEYS:
+        makers = {row[0].text.partition(" ")[0] for row in rows[1:50] if row[0].text.istitle() and " " in row[0].text}
+        is_header = is_label(rows[0][1].text) and not is_amount(rows[0][1].text) and first not in grids.LABEL_HEADERS
+        is_one_range = len(makers) == 1 and all(row[0].text.startswith(tuple(makers)) for row in rows[1:50])
+        return is_header and is_one_range and directions.is_uniform([row[1].text for row in rows[1:50]])
     named = all(any(map(str.isdigit, row[0].text)) for row in rows[1:50]) and not any(map(str.isdigit, second))
     names_column = named or second in (*NAME_KEYS, *CODE_KEYS, "description", "text", "content", "price")
     return names_column or directions.is_uniform([row[1].text for row in rows[1:50]]) and not is_figure(rows[0][1].text)

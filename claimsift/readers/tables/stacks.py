@@ -1,6 +1,7 @@
-"""Tables that stand one below the other in a sheet."""
+"""Tables that stand one below the other, or side by side."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from claimsift.readers.catalogue import CODE_KEYS, NAME_KEYS, key_of
 from claimsift.readers.tables.directions import has_attribute_columns
@@ -9,6 +10,16 @@ from claimsift.readers.tree import Node
 from claimsift.readers.wording import is_amount, is_label
 
 _CORNERS = {*NAME_KEYS, *CODE_KEYS}
+
+
+def adjacent_tables(rows: Grid) -> Iterator[Grid]:
+    """Cut at each empty column that has a catalogue on either side, each with a column of names."""
+    filled = {at for row in rows for at, cell in enumerate(row) if cell.words}
+    top = next((row for row in rows[:SAMPLE] if len(distinct(row)) > 3), [])
+    names = [at for at, cell in enumerate(top) if key_of(cell.words[:80]) in NAME_KEYS]
+    cuts = [at for before, at in pairwise(names) if at - 1 not in filled and at - before > 2]
+    for left, right in pairwise([0, *cuts, None]):
+        yield [row[left:right] for row in rows] if cuts else rows
 
 
 def stacked_tables(rows: Grid) -> Iterator[Grid]:
