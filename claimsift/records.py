@@ -1,5 +1,6 @@
 """The rows that go in and the reports that come out. A report is also the audit trail."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any, Literal, Self
@@ -31,6 +32,8 @@ class Row(BaseModel):
     answer: str
     id: str | int | None = None
     question: str | None = None
+    # The turns before the question, oldest first. An empty one is not dumped, so a row's digest does not depend on it.
+    history: list[str] = Field([], exclude_if=lambda turns: not turns)
     subject: str | None = None
     context: list[ContextItem] | None = None
     claims: list[str] | None = None
@@ -42,20 +45,31 @@ class Row(BaseModel):
     @field_validator("context", mode="before")
     @classmethod
     def _accept_strings_and_documents(cls, context: Any) -> Any:
-        if isinstance(context, str | dict):
+        if isinstance(context, str | dict | BaseModel):
             context = [context]
         return [_context_item(item) for item in context] if isinstance(context, list | tuple) else context
 
 
 def _context_item(item: Any) -> Any:
+    """A string, or a LangChain Document, live or serialised, as the fields of a ContextItem."""
     if isinstance(item, str):
         return {"text": item}
     fields = item if isinstance(item, dict) else getattr(item, "__dict__", {})
+    if isinstance(fields.get("kwargs"), dict):  # as `dumpd` wraps it
+        fields = fields["kwargs"]
     if "page_content" not in fields:
         return item
-    about = fields.get("metadata") or {}  # a LangChain Document, live or serialised
+    about = fields["metadata"] if isinstance(fields.get("metadata"), dict) else {}
     name = about.get("source") or fields.get("id") or about.get("id")
-    return {"text": fields["page_content"], "id": name, "url": about.get("url"), "title": about.get("title")}
+    described = {"id": name, "url": about.get("url"), "title": about.get("title")}
+    return {"text": fields["page_content"]} | {key: _as_text(value) for key, value in described.items()}
+
+
+def _as_text(value: Any) -> str | None:
+    """Loaders put paths in a Document's metadata, and `dumpd` keeps only their repr: "PosixPath('a.md')"."""
+    if isinstance(value, dict) and "repr" in value:
+        return re.sub(r"^\w*Path\(.(.*).\)$", r"\1", str(value["repr"]))
+    return None if value is None else str(value)
 
 
 class Evidence(BaseModel):
@@ -200,6 +214,7 @@ class Report(BaseModel):
     id: str | int | None = None
     answer: str = ""
     question: str | None = None
+    history: list[str] = Field([], description="The earlier turns of the conversation, oldest first.")
     subject: str | None = None
     claims: list[Claim] = []
     skipped: list[Skipped] = []

@@ -8,7 +8,7 @@ from claimsift.agent.intake import Intake
 from claimsift.agent.isolation import each, each_unless_down
 from claimsift.agent.llm_steps import LlmQueryWriter, QueryRequest
 from claimsift.agent.queries import first_query, is_on_topic
-from claimsift.agent.rows import as_row
+from claimsift.agent.rows import rows_of_state
 from claimsift.agent.sources import CONTEXT, GENERAL, INDEX, WEB, Sources
 from claimsift.agent.subjects import about_subject
 from claimsift.agent.task import Task, added
@@ -16,7 +16,7 @@ from claimsift.agent.web import WebSteps, on_web
 from claimsift.checker.judge import Case, Judge
 from claimsift.checker.values.outcome import undecided
 from claimsift.documents import Passage
-from claimsift.errors import InputError, describe
+from claimsift.errors import describe
 from claimsift.gate import apply_gate
 from claimsift.protocols import Decomposer, Query
 from claimsift.records import Finding, Row, Search, Summary
@@ -41,12 +41,7 @@ class Nodes:
         self._intake, self._web = Intake(settings, sources, decomposer, models), WebSteps(settings, sources)
 
     def decompose(self, state: State) -> State:
-        given = state.get("rows")
-        if given is None:
-            if "answer" not in state:
-                raise InputError("The graph's input has no answer. Give it {'answer': ...} or {'rows': [...]}.")
-            given = [{name: value for name, value in state.items() if name in Row.model_fields}]
-        rows = [as_row(row) for row in given]
+        rows = rows_of_state(state)
         rows = [row.model_copy(update={"private": True}) for row in rows] if state.get("private") else rows
         reports, tasks = self._intake.take(rows)
         return {"batch": rows, "reports": reports, "report": None, "tasks": tasks, "pages": [[] for _ in rows]}

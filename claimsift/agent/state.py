@@ -33,8 +33,10 @@ class Request(TypedDict, total=False):
 
     rows: Annotated[Sequence[Any], EphemeralValue]
     answer: Annotated[str, EphemeralValue]
+    messages: Annotated[Sequence[Any], EphemeralValue]
     id: Annotated[Any, EphemeralValue]
     question: Annotated[str | None, EphemeralValue]
+    history: Annotated[Any, EphemeralValue]
     subject: Annotated[str | None, EphemeralValue]
     context: Annotated[Any, EphemeralValue]
     claims: Annotated[list[str] | None, EphemeralValue]

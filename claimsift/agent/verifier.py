@@ -12,7 +12,7 @@ from claimsift import __version__
 from claimsift.agent.engine import Engine, bare_report
 from claimsift.agent.provenance import cache_scope, verdict_settings
 from claimsift.agent.result_cache import ResultCache, key_for
-from claimsift.agent.rows import RowLike, as_row, is_sampled
+from claimsift.agent.rows import ROW_KEYS, Messages, RowLike, as_row, is_sampled, row_of_call
 from claimsift.agent.sources import CONTEXT, INDEX
 from claimsift.errors import InputError
 from claimsift.gate import apply_gate
@@ -68,24 +68,38 @@ class Verifier:
         """The compiled LangGraph. Sampling, the cache of results and suggestions lie outside it."""
         return self._engine.graph
 
-    def verify(self, answer: str, question: str | None = None, subject: str | None = None, **fields: Any) -> Report:
-        """Verify one answer. `fields` are those of an input row: id, context, claims, private, url."""
-        row = as_row({"answer": answer, "question": question, "subject": subject, **fields})
-        if row.error:
-            raise InputError(row.error)
-        return next(self._reports(iter([row]), share=1))
+    def verify(
+        self,
+        answer: str | Messages | None = None,
+        question: str | None = None,
+        subject: str | None = None,
+        **fields: Any,
+    ) -> Report:
+        """Verify one answer, or the last of a list of chat messages.
+
+        `fields` are those of an input row: id, context, messages, history, claims, private, url, metadata.
+        """
+        return self._report(row_of_call({"answer": answer, "question": question, "subject": subject, **fields}))
 
     async def averify(
-        self, answer: str, question: str | None = None, subject: str | None = None, **fields: Any
+        self,
+        answer: str | Messages | None = None,
+        question: str | None = None,
+        subject: str | None = None,
+        **fields: Any,
     ) -> Report:
         """Like `verify`, without blocking the event loop."""
-        return await asyncio.to_thread(self.verify, answer, question, subject, **fields)
+        row = row_of_call({"answer": answer, "question": question, "subject": subject, **fields})
+        return await asyncio.to_thread(self._report, row)
 
     def verify_many(self, rows: Iterable[RowLike]) -> Iterator[Report]:
         """Yield one report for each row, lazily and in order. A broken row's report has an `error`."""
         if isinstance(rows, str | bytes | dict | Row):
             raise InputError("verify_many takes a list of rows. For one answer, call verify.")
         return self._reports(map(as_row, rows), self.settings.sample)
+
+    def _report(self, row: Row) -> Report:
+        return next(self._reports(iter([row]), share=1))
 
     def _reports(self, rows: Iterator[Row], share: float) -> Iterator[Report]:
         begun: deque[_Batch] = deque()
@@ -148,8 +162,16 @@ def _is_lasting(report: Report) -> bool:
 
 
 def verify(
-    answer: str, *, context: Any = None, question: str | None = None, subject: str | None = None, **options: Any
+    answer: str | Messages | None = None,
+    *,
+    context: Any = None,
+    question: str | None = None,
+    subject: str | None = None,
+    **options: Any,
 ) -> Report:
-    """Verify one answer against `context`, or against the `index` or `web` among the Verifier's `options`."""
-    fields = {name: options.pop(name) for name in ("id", "claims", "private", "url") if name in options}
+    """Verify one answer, or the last of a list of chat messages, against `context` or the results of its tools.
+
+    `options` are the other fields of a row and those of a Verifier, such as `index` and `web`.
+    """
+    fields = {name: options.pop(name) for name in ROW_KEYS if name in options}
     return Verifier(**options).verify(answer, question, subject, context=context, **fields)

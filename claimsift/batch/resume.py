@@ -152,7 +152,11 @@ def _is_report_of(report: Report, row: Row) -> bool:
     shared = {"id", "answer", "question", "subject", "context", "private", "url"}
     given = [claim.text for claim in report.claims if claim.span is None]
     claims_agree = row.claims is None or report.unchecked or report.error is not None or given == row.claims
-    return claims_agree and report.model_dump(include=shared) == row.model_dump(include=shared)
+    return (
+        claims_agree
+        and report.history == row.history
+        and report.model_dump(include=shared) == row.model_dump(include=shared)
+    )
 
 
 def _refuse(path: Path, why: str) -> NoReturn:
