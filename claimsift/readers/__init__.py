@@ -19,12 +19,17 @@ READER_VERSION = 2  # raise it when a reader's output changes, so that indexes r
 
 _FORMATS = {
     "html.page": ".html .htm .xhtml",
+    "html.archive": ".mhtml .mht",
     "markdown": ".md .markdown .mdx",
     "text": ".txt .text",
     "json": ".json .jsonl .ndjson",
     "yaml": ".yaml .yml",
     "csv": ".csv .tsv",
     "xlsx": ".xlsx .xlsm",
+    "xls": ".xls",
+    "ods": ".ods",
+    "xml": ".xml .rss .atom",
+    "pptx": ".pptx",
     "docx": ".docx",
     "pdf": ".pdf",
 }

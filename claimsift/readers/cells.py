@@ -121,14 +121,14 @@ def sheet_rows(sheet: Any) -> Iterator[Cells]:
     for number, row in enumerate(sheet.iter_rows(), 1):
         if number > 2**20:  # the last row that a sheet can have
             return
-        texts = ["" if cell.value is None else _shown(cell.value, cell.number_format or "") for cell in row]
+        texts = ["" if cell.value is None else shown(cell.value, cell.number_format or "") for cell in row]
         while texts and not texts[-1]:
             texts.pop()
         if texts:
             yield Cells(number, texts)
 
 
-def _shown(value: Any, style: str) -> str:
+def shown(value: Any, style: str) -> str:
     """A cell's value with what its number format adds: a percent sign, leading zeros, a unit or a currency."""
     if isinstance(value, bool):
         return str(value).lower()

@@ -9,7 +9,7 @@ from claimsift.readers import outline
 from claimsift.readers.boxes import TICKED, UNTICKED
 from claimsift.readers.limits import check_archive
 from claimsift.readers.markdown import opening_heading
-from claimsift.readers.pairs import grouped, with_pairs
+from claimsift.readers.pairs import add_item, grouped, with_pairs
 from claimsift.readers.symbols import as_drawn
 from claimsift.readers.tree import Node
 from claimsift.readers.wording import is_label, one_line, raised, split_label, tidy, without_marks
@@ -69,7 +69,7 @@ class _Body:
                 listed = _setting(part, "pPr/numPr/numId") not in (None, "0") or re.match("list (bullet|number)", style)
                 if listed and node.kind != "heading":
                     depth = int(style[-1]) - 1 if style[-1:].isdigit() else int(_setting(part, "pPr/numPr/ilvl") or 0)
-                    _add_item(nodes, node, min(depth, 8))
+                    add_item(nodes, node, min(depth, 8))
                 elif node.kind == "table" and nodes and nodes[-1].kind == "table" and nodes[-1].style == "tabs":
                     nodes[-1].rows += node.rows
                 else:
@@ -137,16 +137,3 @@ def _form_field(field: Any) -> str:
         chosen = int(_setting(menu, "result") or _setting(menu, "default") or 0)
         return "".join(options[chosen : chosen + 1])
     return ""
-
-
-def _add_item(nodes: list[Node], item: Node, depth: int) -> None:
-    """Append an item to the list that ends `nodes`, below the last item of each level above it."""
-    if not nodes or nodes[-1].kind != "list":
-        nodes.append(Node("list"))
-    items = nodes[-1].children
-    if depth <= 0 or not items:
-        items.append(item)
-        return
-    if items[-1].kind != "box":
-        items[-1] = Node("box", children=[items[-1]])
-    _add_item(items[-1].children, item, depth - 1)

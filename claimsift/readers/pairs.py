@@ -25,6 +25,19 @@ def grouped(nodes: list[Node], kind: Literal["box", "list"] = "box") -> Node:
     return Node(kind, children=nodes)
 
 
+def add_item(nodes: list[Node], item: Node, depth: int) -> None:
+    """Append an item to the list that ends `nodes`, below the last item of each level above it."""
+    if not nodes or nodes[-1].kind != "list":
+        nodes.append(Node("list"))
+    items = nodes[-1].children
+    if depth <= 0 or not items:
+        items.append(item)
+        return
+    if items[-1].kind != "box":
+        items[-1] = Node("box", children=[items[-1]])
+    add_item(items[-1].children, item, depth - 1)
+
+
 def _names_group(node: Node) -> bool:
     plain = node.kind == "text" and not _has_digit(node.text) and not split_label(node.text)
     return plain and node.style != "" and is_label(node.text) and len(node.text.split()) <= 4

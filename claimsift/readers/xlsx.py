@@ -6,9 +6,7 @@ from typing import Any
 
 from claimsift.documents import Document
 from claimsift.readers import cells
-from claimsift.readers.tables.workbooks import Sheet, workbook_documents
-
-_LAST_COLUMN = 2**14
+from claimsift.readers.tables.workbooks import LAST_COLUMN, Sheet, workbook_documents
 
 
 def read(data: bytes) -> Iterator[Document]:
@@ -31,7 +29,7 @@ def _sheet(worksheet: Any) -> Sheet:
             elif tag == "row" and is_hidden:
                 sheet.hidden_rows.add(int(element.get("r", 0)))
             elif is_hidden:
-                first, last = int(element.get("min")), min(int(element.get("max")), _LAST_COLUMN)
+                first, last = int(element.get("min")), min(int(element.get("max")), LAST_COLUMN)
                 sheet.hidden_columns.update(range(first, last + 1))
             element.clear()
     return sheet

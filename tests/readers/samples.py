@@ -37,16 +37,16 @@ def workbook(sheets, change=lambda book: None):
         for row in rows:
             sheet.append(row)
     change(book)
-    return _saved(book)
+    return saved(book)
 
 
 def word(fill):
     document = docx.Document()
     fill(document)
-    return _saved(document)
+    return saved(document)
 
 
-def _saved(file):
+def saved(file):
     buffer = io.BytesIO()
     file.save(buffer)
     return buffer.getvalue()

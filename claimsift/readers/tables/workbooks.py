@@ -11,6 +11,7 @@ from claimsift.readers.limits import MAX_CELLS, TOO_MANY_CELLS
 from claimsift.readers.tables import decimals, sheets
 from claimsift.readers.tree import Node
 
+LAST_COLUMN = 2**14
 _UNNAMED = re.compile(r"(?:sheet|tabelle|feuil|hoja|foglio|blad) ?\d*", re.IGNORECASE)
 
 
