@@ -201,6 +201,14 @@ def test_a_sitemap_gives_its_pages_on_the_same_host_once_each(site, elsewhere):
     assert (elsewhere.requests, site.requests.count("/robots.txt")) == ([], 1)
 
 
+def test_a_text_sitemap_gives_its_pages_and_other_text_is_a_document(site):
+    listed = f"\ufeff{site.serve('/p1')}\r\n\r\n{site.serve('/p2')}\r\n".encode()
+    found = fetch(site.serve("/sitemap.txt", (200, {"Content-Type": "text/plain"}, listed)))
+    assert [(page.url.removeprefix(site.url), page.data) for page in found] == [("/p1", PAGE), ("/p2", PAGE)]
+    notes = listed + b"These are our pumps."
+    assert fetch(site.serve("/notes.txt", (200, {"Content-Type": "text/plain"}, notes)))[0].data == notes
+
+
 def test_a_sitemap_with_no_page_of_its_own_is_an_error(site, elsewhere):
     [page] = fetch(site.serve("/sitemap.xml", (200, {}, sitemap([elsewhere.url]))))
     assert "lists no page" in page.error
