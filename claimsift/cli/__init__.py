@@ -1,5 +1,6 @@
 """The command line: thin commands over the Python API. Commands import what they need when they run."""
 
+import io
 import os
 import sys
 from contextlib import suppress
@@ -9,6 +10,8 @@ from claimsift.plain import plain
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # redirected on Windows, it lacks most characters
     try:
         from claimsift.cli.app import app
 

@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from mimetypes import guess_type
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,9 +16,10 @@ from claimsift.plain import one_line
 if TYPE_CHECKING:
     from claimsift.documents import Passage
     from claimsift.indexing.index import Index
-    from claimsift.indexing.result import Progress
+    from claimsift.indexing.result import Problem, Progress
 
-Folder = Annotated[Path, typer.Option("--index", metavar="DIR", envvar="CLAIMSIFT_INDEX", help="The index's folder.")]
+_INDEX_OPTION = typer.Option("--index", metavar="DIR", envvar="CLAIMSIFT_INDEX", help="The index's folder.")
+Folder = Annotated[Path, _INDEX_OPTION]
 Encoder = Annotated[str | None, typer.Option(metavar="MODEL", help="The sentence-transformers model of the index.")]
 Named = Annotated[str, typer.Argument(help="An indexed file or URL, or a folder of them.")]
 
@@ -28,6 +30,7 @@ _STEPS = {
     "waiting": "Waiting for another run that is writing to this index",
 }
 _SECONDS_BETWEEN_LINES = 10
+_MOST_NAMED = 20  # of the files that are passed over
 
 
 def index(
@@ -44,8 +47,7 @@ def index(
         result = opened.add(*paths, progress=progress)
     if not (result.added or result.updated or result.unchanged or result.removed or result.problems):
         raise InputError(nothing_to_index(paths, []))
-    for problem in result.problems:
-        typer.echo(f"Warning: {one_line(problem)}", err=True)
+    warn_of_unread(result.problems, result.passed_over)
     counts = [f"{getattr(result, name):,} {name}" for name in ("added", "updated", "unchanged", "removed")]
     if result.skipped:
         counts.append(f"{result.skipped:,} of other kinds skipped")
@@ -89,15 +91,40 @@ def search(
         typer.echo("Nothing was found. `claimsift show` prints what was read from a file.", err=True)
 
 
-def show(source: Named, folder: Folder, encoder: Encoder = None) -> None:
-    """Print what was read from a source: each passage with its subject and location."""
-    with _open(folder, encoder) as opened:
-        passages = opened.passages(source)
+def show(
+    source: Annotated[str, typer.Argument(help="A file or a folder; with --index, any source that it holds.")],
+    folder: Annotated[Path | None, _INDEX_OPTION] = None,
+    encoder: Encoder = None,
+) -> None:
+    """Print what is read from a file: each passage with its subject and location. With --index, what it holds."""
+    if folder:
+        with _open(folder, encoder) as opened:
+            _print_passages(opened.passages(source))
+        return
+    from claimsift.indexing.preview import preview
+
+    result = preview(source, _print_passages)
+    warn_of_unread(result.problems, result.passed_over)
+    if result.problems:
+        raise typer.Exit(3)
+
+
+def _print_passages(passages: list["Passage"]) -> None:
     heading = None
     for passage in passages:
         if heading != (heading := (passage.source, passage.subject)):
             typer.echo(f"{one_line(passage.source)}: about {one_line(passage.subject or 'no named subject')}")
         typer.echo(f"  {_line(passage)}")
+
+
+def warn_of_unread(problems: list["Problem"], passed_over: list[str]) -> None:
+    for problem in problems:
+        typer.echo(f"Warning: {one_line(problem)}", err=True)
+    if passed_over:
+        # Pictures are rarely sources, so other kinds are named first.
+        named = sorted(passed_over, key=lambda name: (guess_type(name)[0] or "").startswith("image/"))[:_MOST_NAMED]
+        more = f" and {len(passed_over) - len(named):,} more" if len(passed_over) > len(named) else ""
+        typer.echo(f"Passed over, since their kind is not read: {one_line(', '.join(named))}{more}.", err=True)
 
 
 @contextmanager

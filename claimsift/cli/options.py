@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Annotated, Any, get_origin
 import typer
 
 from claimsift.errors import InputError
-from claimsift.plain import one_line
 from claimsift.settings import Settings, load_settings
 
 if TYPE_CHECKING:
@@ -77,7 +76,7 @@ def open_verifier(
 ) -> Iterator["Verifier"]:
     """A verifier on `--index` or `--docs`. Documents that cannot be read are warned of."""
     from claimsift.agent.verifier import Verifier
-    from claimsift.cli.index import show_progress
+    from claimsift.cli.index import show_progress, warn_of_unread
     from claimsift.indexing.index import Index, index_for
 
     if docs and index and index != Path(os.environ.get("CLAIMSIFT_INDEX", "")):
@@ -87,8 +86,7 @@ def open_verifier(
         if docs:
             with show_progress() as progress:
                 opened = built = stack.enter_context(index_for(docs, settings, progress))
-            for problem in built.problems:
-                typer.echo(f"Warning: {one_line(problem)}", err=True)
+            warn_of_unread(built.problems, built.passed_over)
         elif index:
             opened = stack.enter_context(Index(index, settings=settings, create=False))
         if ray:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from rich.console import Console
 
     from claimsift.batch.lines import Lines
+    from claimsift.indexing.index import Index
     from claimsift.report.terminal import Totals
 
 Out = Annotated[Path | None, typer.Option(metavar="FILE", help="Write a JSON line for each row here.")]
@@ -85,8 +86,12 @@ def new_lines(out: Path | None) -> Iterator["Lines"]:
             yield lines
 
 
-def exit_status(totals: "Totals") -> int:
-    return 3 if totals.has_errors else 1 if totals.failed else 0
+def exit_status(totals: "Totals", index: "Index | None") -> int:
+    """A document of --docs that could not be read leaves the run incomplete: it may be the one that refutes."""
+    from claimsift.indexing.index import DocsIndex
+
+    lacks_documents = isinstance(index, DocsIndex) and bool(index.problems)
+    return 3 if totals.has_errors or lacks_documents else 1 if totals.failed else 0
 
 
 class Progress:

@@ -72,7 +72,7 @@ def recheck(
                     show(line)
     show(f"Verdicts that moved: {moved:,}." if moved else "No verdict moved.")
     totals.print(screen)
-    raise typer.Exit(exit_status(totals))
+    raise typer.Exit(exit_status(totals, verifier.index))
 
 
 def _settings_for(first: "Report", given: Settings) -> Settings:

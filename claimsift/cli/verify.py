@@ -51,7 +51,7 @@ def verify(
 ) -> None:
     """Split answers into claims and check each against the sources.
 
-    Exit status: 0 done, 1 the gate failed, 2 bad usage or input, 3 some rows or claims have errors.
+    Exit status: 0 done, 1 the gate failed, 2 bad usage or input, 3 some rows, claims or --docs have errors.
     """
     from claimsift.report.terminal import Totals
 
@@ -83,7 +83,7 @@ def verify(
             _write(verifier, answers, totals, None)
     if totals.rows != 1 or not is_shown:
         totals.print(console(stderr=not is_shown))
-    raise typer.Exit(exit_status(totals))
+    raise typer.Exit(exit_status(totals, verifier.index))
 
 
 def _show(verifier: "Verifier", answers: "Answers", totals: "Totals") -> None:

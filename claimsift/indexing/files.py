@@ -20,6 +20,7 @@ class Found:
     folders: list[str] = field(default_factory=list)
     urls: list[str] = field(default_factory=list)
     skipped: int = 0
+    passed_over: list[str] = field(default_factory=list)  # the skipped files, but for the parts of saved pages
     unreadable: dict[str, str] = field(default_factory=dict)  # the reason, by folder
 
 
@@ -66,6 +67,7 @@ def _walk(given: Path, index_folder: Path, found: Found, seen: set[str]) -> None
                 found.files.setdefault(str(path), name_of(path))
             else:
                 found.skipped += 1
+                found.passed_over.append(name_of(path))
 
 
 def read_file(location: str) -> bytes:

@@ -117,9 +117,10 @@ def _spelled(targets: Iterable[Target]) -> list[str]:
 
 
 class DocsIndex(Index):
-    """An index that the user did not name, with the problems of its latest refresh."""
+    """An index that the user did not name, with what its latest refresh could not read."""
 
     problems: list[Problem]
+    passed_over: list[str]
     discard: Callable[[], object] | None = None  # deletes a temporary folder
 
     def close(self) -> None:
@@ -141,7 +142,8 @@ def index_for(paths: Iterable[Target], settings: Settings, progress: Progress | 
         key = hashlib.sha256(ascii((FORMAT_VERSION, load_encoder(settings).name, places)).encode()).hexdigest()
         index = DocsIndex(settings.cache_dir / "indexes" / key[:24], settings=settings)
     try:
-        index.problems = index.add(*targets, progress=progress).problems
+        result = index.add(*targets, progress=progress)
+        index.problems, index.passed_over = result.problems, result.passed_over
         if not index.store.entries():
             raise InputError(nothing_to_index(targets, index.problems))
     except BaseException:

@@ -29,3 +29,4 @@ class IndexResult:
     removed: int = 0
     skipped: int = 0
     problems: list[Problem] = field(default_factory=list)
+    passed_over: list[str] = field(default_factory=list)  # the skipped files, but for the parts of saved pages

@@ -48,7 +48,9 @@ class Update:
         self._version = f"{readers.READER_VERSION}.{passages.PASSAGE_VERSION}"
         self._register = Register(store.entries(), store.database.folder, set(found.files))
         self._result = IndexResult(
-            skipped=found.skipped, problems=[Problem(*each) for each in found.unreadable.items()]
+            skipped=found.skipped,
+            passed_over=found.passed_over,
+            problems=[Problem(*each) for each in found.unreadable.items()],
         )
         self._pending: list[tuple[Entry, Content | None]] = []
         self._pending_passages = 0
