@@ -77,16 +77,17 @@ def with_questions_apart(nodes: list[Node]) -> list[Node]:
 
 
 def lead_in(before: Node, node: Node, current: str) -> str:
-    """The sentence that a list completes, such as "You may not", or "". `current` is that of the node before."""
+    """The sentence that a list or table completes, such as "You may not", or "". `current` is the node before's."""
     first = _edge(node, 0)
-    if first.kind != "list" and not _is_item(first):
+    is_list = first.kind == "list" or _is_item(first)
+    if not is_list and first.kind != "table":
         return ""
-    if before.kind == "list" or _is_item(before):
+    if is_list and (before.kind == "list" or _is_item(before)):
         return current
     last = _edge(before, -1)
     sentence = split_sentences(last.text)[-1] if last.kind == "text" and last.text else ""
     breaks_off = sentence[-1:].isalpha() and len(sentence.split()) > 2 and BULLET.sub("", first.words[:9])[:1].islower()
-    if not (sentence.endswith(":") or breaks_off):
+    if not (sentence.endswith(":") or is_list and breaks_off):
         return ""
     return " ".join(as_label(sentence).split()[-_LONGEST_LEAD_IN:])
 

@@ -23,7 +23,7 @@ FOOTNOTE_MARK = re.compile(
 _UNIT = re.compile(r"[^\d\s]{1,6}[23]?(?:/[^\d\s]{1,4})?")
 _FIGURE = re.compile(r"[^\w\s]{0,2} ?\d[\d.,]*(?: ?[^\d\s]{1,6})?|yes|no|true|false", re.IGNORECASE)
 _AMOUNT = re.compile(r"[^\w\s]?\d")
-BULLET = re.compile(r"(?:[•·▪■●◦○‣►▶»]\s*|[-–*+]\s+(?!\d+\s?°))")
+BULLET = re.compile(r"(?:[•·▪■●◦○‣►▶»]\s*|[-–*+]\s+(?!\d+\s?[°º]))")
 
 
 def tidy(text: str) -> str:

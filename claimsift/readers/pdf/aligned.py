@@ -1,10 +1,12 @@
 """Find the tables that are not ruled into cells: rows of phrases that line up below each other."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from claimsift.readers.pdf.page import Line, Neighbours, Page, Phrase, box_of, lines_of
 from claimsift.readers.pdf.ties import prose_lines, ties_of
 from claimsift.readers.pdf.wrapping import is_unfinished, opens_item, starts_midway
+from claimsift.readers.pdf.written import wrapped_rows
 from claimsift.readers.wording import is_figure, is_label, is_prose
 
 _WIDEST_GAP = 3.6  # between two rows, in sizes of their type
@@ -30,29 +32,34 @@ class _Finder:
         self.taken: set[Phrase] = set()
         self.rows: dict[Phrase, set[Phrase]] = {}  # the phrases that each is tied to, and itself
         self.prose = prose_lines(near)
-        for left, right in ties_of(near, page, self.prose):
-            row = self.rows.get(left, {left}) | self.rows.get(right, {right})
-            self.rows.update(dict.fromkeys(row, row))
+        wrapped = wrapped_rows(near.phrases)
+        for number, row in enumerate(wrapped, 1):
+            self.prose.difference_update(row)
+            for phrase in row:
+                phrase.row = number
+        for tied in (*wrapped, *(tie for tie in ties_of(near, page, self.prose) if not tie[0].row and not tie[1].row)):
+            whole = set(tied).union(*(self.rows.get(phrase, ()) for phrase in tied))
+            self.rows.update(dict.fromkeys(whole, whole))
 
     def table_from(self, first: Phrase) -> list[Line]:
         """The table whose uppermost row holds this phrase."""
-        rows = [self._take({first})]
-        held = list(rows[0])
+        held = self._take({first})
+        rows = [_side_by_side(held)]
         pending: list[Phrase] = []  # lone lines, which belong to the table if more rows follow
         while line := self._next_line(held, pending):
-            is_row = len(line) > 1 and any(phrase in self.rows for phrase in line)
+            is_row = len(_side_by_side(line)) > 1 and any(phrase in self.rows for phrase in line)
             if all(phrase.bold and phrase.is_as_large_as(first) for phrase in (*held, *line)) and len(rows) < 6:
                 held += self._take({*pending, *line})  # a header, whose cells may span
-                rows += [line] * is_row
+                rows += [_side_by_side(line)] * is_row
                 pending = []
                 continue
-            if is_row and not _fits(line, rows, after_break=bool(pending)):
+            if is_row and not _fits(_side_by_side(line), rows, after_break=bool(pending)):
                 break
             if not is_row and not all(_stays_in_column(phrase, rows) for phrase in line):
                 break
             if is_row or not pending and all(self._goes_on(phrase, held, rows) for phrase in line):
                 held += self._take({*pending, *line})
-                rows += [line] * is_row
+                rows += [_side_by_side(line)] * is_row
                 pending = []
             elif len(pending) < 4:
                 pending += line
@@ -72,12 +79,14 @@ class _Finder:
         labels = [line[0] for line in lines if line[0].left < first.right]
         if sum(label in self.prose for label in labels) * 2 > len(labels) and not all(map(_holds_figures, rows)):
             return False
-        if len(rows) > 1:
+        if len(rows) > 1 or labels[0].row:
             return any(any(map(str.isalpha, phrase.text)) for line in lines for phrase in line)
         values = [phrase for line in lines for phrase in line if phrase not in labels]
         are_figures = all(any(map(str.isdigit, phrase.text)) for phrase in values)
         is_pair = max(map(len, lines)) <= 2 and (are_figures or not all(phrase.bold for phrase in values))
-        is_named = is_label(labels[0].text) or len(labels[0].text) < 8 and len(values[0].text.split()) > 3
+        is_named = (
+            is_label(labels[0].text) or len(labels[0].text) < 8 and any(len(value.text.split()) > 3 for value in values)
+        )
         opens_page = labels[0] in lines_of(self.near.phrases[:20])[0]  # as the last row of the page before may
         return (
             is_named
@@ -145,9 +154,21 @@ class _Finder:
         is_underlined = any(
             edge.start < line[0].centre < edge.end for edge in self.page.edges_between(line[0].middle, box.top + 1)
         )
-        if len(widest) == 2:
-            return line if is_close and not is_underlined and line[0].bold == widest[1].bold else []
+        if len(widest) <= 2:
+            return line if is_close and not is_underlined and line[0].bold == widest[-1].bold else []
         return line if is_close or is_underlined or _stays_in_column(line[0], rows) or line[0].bold else []
+
+
+def _side_by_side(row: Line) -> Line:
+    """A row with one phrase for each cell: its first line, as wide as its widest."""
+    cells: Line = []
+    for phrase in row:
+        if cells and phrase.left < cells[-1].right - 1:
+            top = min(cells[-1], phrase, key=lambda line: line.base)
+            cells[-1] = replace(top, left=cells[-1].left, right=max(cells[-1].right, phrase.right))
+        else:
+            cells.append(phrase)
+    return cells
 
 
 def _labels_end(rows: list[Line]) -> float:
@@ -188,7 +209,9 @@ def _fits(line: Line, rows: list[Line], *, after_break: bool) -> bool:
     crosses_values = is_labelled and line[0].right > _values_start(rows) + size
     crosses_labels = is_labelled and line[1].left < _labels_end(rows) - size and line[0].right > rows[0][0].left
     is_other_width = is_apart and len(line) > 2 * max(map(len, rows))
-    return not (crosses_values and line[1].left > rows[-1][1].right or crosses_labels and is_apart or is_other_width)
+    return not (
+        crosses_values and line[1].left > rows[-1][:2][-1].right or crosses_labels and is_apart or is_other_width
+    )
 
 
 def _holds_figures(row: Line) -> bool:

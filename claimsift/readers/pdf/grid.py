@@ -1,19 +1,15 @@
 """The cells of a table that has no rules round them, from its lines."""
 
-import re
 from bisect import bisect
 from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
 from claimsift.readers.pdf.columns import Columns, Span
+from claimsift.readers.pdf.headers import AMOUNT, add_empty_columns, header_cells, header_height
 from claimsift.readers.pdf.page import Line, Page, Phrase
-from claimsift.readers.pdf.wrapping import cell_of, is_unfinished, join, opens_item, starts_midway
+from claimsift.readers.pdf.wrapping import cell_of, is_unfinished, opens_item, starts_midway
 from claimsift.readers.tree import Node
-
-_MAX_HEADER_LINES = 8
-YEAR = re.compile(r"\b(?:(?:FY ?)?(?:19|20)\d\d|FY ?\d\d)\b(?![.,]\d)")
-_AMOUNT = re.compile(r"[^\w\s]{0,2} ?\.?\d")
 
 
 @dataclass
@@ -49,10 +45,10 @@ class _Draft:
 
 
 def grid_of(lines: list[Line], page: Page) -> Grid:
-    start = _header_height(lines, page)
+    start = header_height(lines, page)
     body = lines[start:]
     columns = Columns(body, page)
-    _add_empty_columns(columns, lines[:start])
+    add_empty_columns(columns, lines[:start])
     drafts = _Rows(body, columns, page).drafts()
     rows: list[Row] = []
     for draft in drafts:
@@ -61,74 +57,7 @@ def grid_of(lines: list[Line], page: Page) -> Grid:
             rows[-1].cells[0], rows[-1].label = rows[-2].cells[0], rows[-2].label
     if len(columns) > 2:
         _spread_groups(rows, drafts, columns, page)
-    return Grid(_header(lines[:start], columns), rows)
-
-
-def _header_height(lines: list[Line], page: Page) -> int:
-    """How many lines head the table, if their type, their place or a rule sets them apart."""
-    labels_end = Columns(lines, page).right(0)
-    values = [[phrase for phrase in line if phrase.left >= labels_end] for line in lines]
-    if max(map(len, values)) < 2:
-        return 0
-    is_body_bold = sum(all(phrase.bold for phrase in line) for line in values if line) > 0.8 * sum(map(bool, values))
-    height = 0
-    has_corner = False
-    for index, (line, cells) in enumerate(zip(lines[: min(len(lines) - 1, _MAX_HEADER_LINES)], values, strict=False)):
-        is_labelled = len(cells) < len(line)
-        amounts = sum(bool(_AMOUNT.match(YEAR.sub("year", phrase.text))) for phrase in cells)
-        is_bold = all(phrase.bold for phrase in cells) and not is_body_bold
-        is_tight = index > 0 and line[0].base - lines[index - 1][0].base < 1.6 * line[0].size
-        if not cells:
-            continue  # a note in the corner, if more of the header follows
-        if is_bold:
-            is_heading = not (is_labelled and has_corner and amounts == len(cells))
-        elif is_labelled and has_corner:
-            is_heading = not amounts and is_tight and all(starts_midway(phrase.text) for phrase in cells[1:])
-        elif is_labelled:
-            is_heading = amounts * 3 <= len(cells) and not _is_filled(lines[:height], cells)
-        else:
-            is_heading = amounts * 2 <= len(cells) or index == 0 and len(cells) > 1 and not _is_centred_label(lines)
-        if not is_heading or index > height + 2:
-            break
-        height, has_corner = index + 1, has_corner or is_labelled
-    is_plain_row = height == 1 and has_corner and not all(phrase.bold for phrase in lines[0])
-    has_body = any(len(line) > 1 for line in lines[height:])
-    return height if has_body and not (is_plain_row and not YEAR.search(lines[0][-1].text)) else 0
-
-
-def _is_filled(header: list[Line], cells: Line) -> bool:
-    """Whether the last line of a header already names each of these cells, which then are the first row."""
-    if not header or any(YEAR.search(cell.text) or starts_midway(cell.text) for cell in cells):
-        return False
-    is_wrapped = cells[0].base - header[-1][0].base < 1.3 * cells[0].size
-    return len(header[-1]) >= len(cells) and not is_wrapped
-
-
-def _is_centred_label(lines: list[Line]) -> bool:
-    return lines[1][0].base - lines[0][0].base < 0.9 * lines[0][0].size
-
-
-def _add_empty_columns(columns: Columns, header: list[Line]) -> None:
-    """A header may name a column that no row fills, such as the least values where only typical ones are given."""
-    last = header[-1] if header else []
-    unused = [[p.left, p.right] for p in last if not any(p.overlaps(*extent) for extent in columns.extents)]
-    if len(last) > len(columns) and len(last) == len(columns) + len(unused):
-        columns.extents = sorted(columns.extents + unused)
-
-
-def _header(lines: list[Line], columns: Columns) -> list[Node]:
-    """One name for each column, from all that stands above it."""
-    names = [""] * len(columns) if lines else []
-    below: dict[Phrase, Span] = {}
-    for line in reversed(lines):
-        is_full = len(line) == len(columns) - (columns.hit(line[0]).first > 0)
-        in_turn = [Span(at, at) for at in range(len(columns) - len(line), len(columns))]
-        spans = dict(zip(line, in_turn if is_full else columns.of_headers(line, below), strict=True))
-        for phrase, span in spans.items():
-            for column in range(span.first, span.last + 1) if span.first else [0]:
-                names[column] = join(phrase.text, names[column]).strip()
-        below = spans
-    return [Node(text=name, header=True) for name in names]
+    return Grid(header_cells(lines[:start], columns), rows)
 
 
 class _Rows:
@@ -169,6 +98,8 @@ class _Rows:
     def _opens_row(self, index: int, row: _Draft) -> bool:
         line, above = self.lines[index], self.lines[index - 1]
         pitch = (line[0].base - above[0].base) / line[0].size
+        if line[0].row or above[0].row:
+            return line[0].row != above[0].row and (bool(line[0].row) or self.is_labelled[index] or len(line) > 1)
         if self.is_parted[index]:
             return True
         if not self.is_labelled[index]:
@@ -188,7 +119,7 @@ class _Rows:
             return True
         reads_on = is_unfinished(last.text) or starts_midway(label.text) and not starts_midway(row.label[0].text)
         if len(line) > 1 and row.values:
-            is_own_row = all(_AMOUNT.match(phrase.text) for phrase in line[1:]) and not is_unfinished(
+            is_own_row = all(AMOUNT.match(phrase.text) for phrase in line[1:]) and not is_unfinished(
                 row.values[-1].text
             )
             return reads_on and not is_own_row
@@ -208,9 +139,13 @@ class _Rows:
 
 def _repeats_values(line: Line, spans: list[Span], row: _Draft) -> bool:
     """Whether a line gives the row's label a second set of figures, for another unit or condition."""
-    figures = [span for phrase, span in zip(line, spans, strict=True) if _AMOUNT.match(phrase.text.replace("(", "a"))]
+    figures = [span for phrase, span in zip(line, spans, strict=True) if _is_amount(phrase.text)]
     are_whole = all(span in row.cells and not is_unfinished(row.cells[span][-1].text) for span in figures)
     return len(line) > 1 and len(figures) * 2 >= len(line) and are_whole and bool(row.label or row.repeats_label)
+
+
+def _is_amount(text: str) -> bool:
+    return bool(AMOUNT.match(text)) and text[0] != "(" and sum(map(str.isalpha, text)) < 6
 
 
 def _cells(draft: _Draft, columns: Columns) -> list[Node]:

@@ -17,6 +17,7 @@ class Phrase:
     size: float
     bold: bool = False
     order: int = 0  # its turn in the file, which mostly writes one column or one row after the other
+    row: int = 0  # equal for the lines of a table's row, where the file shows that they are one
 
     @property
     def middle(self) -> float:

@@ -29,10 +29,10 @@ def text_pieces(phrases: list[Phrase], body_size: float) -> Iterator[Piece]:
             captions.add(caption[0])
             yield Piece([pair], box_of(stack + caption), stack[0])
             continue
-        is_large = stack[0].size > (1.12 if stack[0].bold else 1.18) * body_size
+        is_large = stack[0].size > 1.12 * body_size
         is_set_apart = len(stack) <= _HEADING_LINES and (is_large or all(line.bold for line in stack))
         texts = _texts(
-            stack, _margin(stack, near, prose), prose, is_heading=is_set_apart and (is_large or _is_one_name(stack))
+            stack, _margin(stack, near, prose), prose, is_heading=is_set_apart and _is_one_name(stack, body_size)
         )
         nodes = [Node(text=text, strong=all(line.bold for line in stack)) for text in texts]
         stands_out = is_set_apart and all(map(_may_head, texts))
@@ -44,9 +44,10 @@ def _may_head(text: str) -> bool:
     return is_numbered or not (is_prose(text) or opens_item(text) or SCALE.search(text))
 
 
-def _is_one_name(stack: list[Phrase]) -> bool:
-    """Whether bold lines are too short to be headings of their own."""
-    return all(len(line.text.split()) <= 3 for line in stack) and not any(line.text[-1] in ".)" for line in stack)
+def _is_one_name(stack: list[Phrase], body_size: float) -> bool:
+    """Whether lines that stand out are one heading: they are large, or too short to be headings of their own."""
+    are_short = all(len(line.text.split()) <= 3 and line.text[-1] not in ".)" for line in stack)
+    return are_short or stack[0].size > (1.12 if stack[0].bold else 1.2) * body_size
 
 
 def _stacks(near: Neighbours, body_size: float) -> list[list[Phrase]]:

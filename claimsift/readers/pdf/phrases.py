@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from claimsift.language.lexicon import is_common
-from claimsift.readers.pdf.page import Line, Page, Phrase, lines_of, merged
+from claimsift.readers.pdf.page import Line, Neighbours, Page, Phrase, lines_of, merged
 from claimsift.readers.wording import raised, tidy, without_marks
 
 _BULLETS = "•·▪■●◦○‣►▶»◆♦❖➢➤◾◼∙⚫"
@@ -22,12 +22,10 @@ _LEADER = re.compile(r"(?:[._…–] ?){5,}")
 def phrases_of(words: list[Phrase], page: Page, dots: list[tuple[float, float]]) -> list[Phrase]:
     """The phrases, numbered in the order in which the file writes them. `dots` are bullets that are drawn."""
     _renumber(words)
-    phrases = [
-        phrase
-        for line in lines_of(words)
-        for group in _groups(line, page.walls_at(line[0].middle))
-        for phrase in _cut_at_leaders(_phrase(group))
-    ]
+    lines = [list(_groups(line, page.walls_at(line[0].middle))) for line in lines_of(words)]
+    starts = Neighbours(group[0] for line in lines for group in line[1:])
+    groups = [part for line in lines for group in line for part in _cut_at_columns(group, starts)]
+    phrases = [phrase for group in groups for phrase in _cut_at_leaders(_phrase(group))]
     phrases = _with_justified_lines(sorted(phrases, key=lambda phrase: phrase.order))
     for phrase in phrases:
         level = dots[bisect(dots, (phrase.middle - 3,)) : bisect(dots, (phrase.middle + 3,))]
@@ -54,6 +52,19 @@ def _groups(line: Line, walls: list[float]) -> Iterator[Line]:
             group = []
         group.append(word)
     yield group
+
+
+def _cut_at_columns(group: Line, starts: Neighbours) -> Iterator[Line]:
+    """A narrow gap parts two cells too, where cells of the rows nearby start exactly after it."""
+    first = 0
+    for index, (before, word) in enumerate(pairwise(group), 1):
+        is_sign = len(before.text.strip()) < 2 or _LIST_MARK.fullmatch(before.text.strip()) or word.text[0] in "%)"
+        if word.left - before.right > 0.5 * word.size and not is_sign:
+            near = starts.between(word.middle - 10 * word.size, word.middle + 10 * word.size)
+            if sum(abs(start.left - word.left) < 0.3 for start in near) >= 2:
+                yield group[first:index]
+                first = index
+    yield group[first:]
 
 
 def _widest_gap(group: Line, word: Phrase) -> float:
@@ -101,7 +112,7 @@ def _cut_at_leaders(phrase: Phrase) -> list[Phrase]:
     """A row of dots that leads from a label to its value is a gap."""
     parts = [part.strip() for part in _LEADER.split(phrase.text) if part.strip()]
     if len(parts) != 2:
-        return [replace(phrase, text=" ".join(parts))] if parts else []
+        return [replace(phrase, text=re.sub(r"(?: ?\. ){1,4}\.?$", "", " ".join(parts)))] if parts else []
     first, second = (min(len(part) * phrase.size * 0.45, (phrase.right - phrase.left) * 0.45) for part in parts)
     return [
         replace(phrase, text=parts[0], right=phrase.left + first),
@@ -127,5 +138,8 @@ def _is_stretched(line: Line, like: Phrase) -> bool:
     gaps = [after.left - before.right for before, after in pairwise(line)]
     is_flush = abs(line[-1].right - like.right) < 1.5 and abs(line[0].left - like.left) < 2 * like.size
     is_near = abs(line[0].base - like.base) < 1.8 * like.size
-    is_even = max(gaps) < 1.25 * min(gaps) + 1 and max(gaps) < (5 if len(gaps) > 1 else 2) * like.size
-    return is_flush and is_near and is_even and len(like.text.split()) >= 3
+    are_words = all(part.text[0].islower() for part in line[1:])
+    widest = 10 if are_words and len(gaps) > 1 else 5 if len(gaps) > 1 else 1.5
+    is_even = max(gaps) < 1.25 * min(gaps) + 1 and max(gaps) < widest * like.size
+    is_text = len(like.text.split()) >= 3 or len(like.text) > 20
+    return is_flush and is_near and is_even and is_text

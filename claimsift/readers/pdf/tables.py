@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-from claimsift.readers.pdf.grid import YEAR, Grid, Row
+from claimsift.readers.pdf.grid import Grid, Row
+from claimsift.readers.pdf.headers import YEAR
 from claimsift.readers.tree import Node
 from claimsift.readers.wording import as_label, is_label, split_label
 

@@ -64,7 +64,7 @@ def _may_be_cells(left: Phrase, right: Phrase, near: Neighbours, prose: set[Phra
 
     are_texts = (is_text(left) or heads_text(left)) and (is_text(right) or right.bold and heads_text(left))
     are_lead_ins = left.text.endswith(":") and right.text.endswith(":")
-    are_labelled = split_label(left.text) and split_label(right.text)
+    are_labelled = split_label(left.text) and (split_label(right.text) or right.text.endswith(":"))
     differ_in_size = max(left.size, right.size) > 1.6 * min(left.size, right.size)
     return not (are_texts or are_lead_ins or are_labelled or differ_in_size or _are_captioned(left, right, near))
 

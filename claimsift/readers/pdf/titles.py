@@ -6,7 +6,7 @@ from collections import Counter
 from claimsift.language.lexicon import is_common
 from claimsift.readers.pdf.order import Piece
 
-_FILE_NAME = re.compile(r"untitled|\(anonymous\)|.*\.\w{3,4}|Microsoft \w+ - .*|\S*_\S*|[\W\d]*", re.IGNORECASE)
+_FILE_NAME = re.compile(r"untitled|\(anonymous\)|.*\.\w{3,4}|Microsoft \w+ - .*|\S*[_:]\S*|[\W\d]*", re.IGNORECASE)
 _KIND = r"(?:product |technical |news |press )*(?:(?:data|spec(?:ification)?s?)(?: ?sheet)?|brief|overview|release)"
 _KIND_ALONE = re.compile(
     rf"{_KIND}|(?:form|exhibit|appendix|annex|schedule) [\dA-Z][\w.-]{{0,5}}(?: - .*)?", re.IGNORECASE

@@ -6,7 +6,7 @@ from itertools import pairwise
 from claimsift.language.lexicon import is_common
 from claimsift.readers.pdf.page import Phrase, lines_of, merged
 from claimsift.readers.tree import Node
-from claimsift.readers.wording import BULLET, is_figure, split_label
+from claimsift.readers.wording import BULLET, is_figure, is_unit, split_label
 
 _UNFINISHED = re.compile(r"(?:\b(?:and|or|of|the|for|with|to|in|at|a|an|per|by|on|from)|\b(?:AND|OF)|.[,/&(+–-])$")
 _ITEM = re.compile(r"(?:\d{1,2}[.)]|\(\d{1,2}\)|[☐☑☒✓✔]|\*+|[†‡]) |\[\d|\*+\w")
@@ -34,6 +34,12 @@ def runs_on(before: Phrase, after: Phrase, right: float, *, is_edge_known: bool 
     if is_unfinished(before.text) or is_figure(f"{before.text} {after.text}"):
         return True
     words, next_words = before.text.split(), after.text.split()
+    if (
+        before.text.count("(") > before.text.count(")")
+        or is_figure(f"{words[-1]} {next_words[0]}")
+        and is_unit(next_words[0])
+    ):
+        return True
     are_alike = words[-1] == next_words[-1] or words[:2] == next_words[:2]
     if are_alike and 2 < len(next_words) < 10 and not starts_midway(after.text):
         return False  # lines of a list, worded alike
@@ -64,6 +70,7 @@ def cell_of(phrases: list[Phrase], right: float, *, is_name: bool = False, is_ed
     """A table's cell. A name is one line, however it is broken."""
     lines = [merged(line) for line in lines_of(phrases)]
     text = lines[0].text if lines else ""
+    is_edge_known |= bool(lines) and lines[-1].text.endswith(".")  # sentences fill their cell
     for before, line in pairwise(lines):
         is_wrapped = (
             is_name or runs_on(before, line, right, is_edge_known=is_edge_known) and not _starts_anew(before, line)

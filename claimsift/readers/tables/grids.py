@@ -168,6 +168,8 @@ def _is_header(row: list[Node], below: Grid) -> bool:
     marked = all(cell.header or cell.strong for cell in cells)
     if len(row) == 2:
         return keys[1] in VALUE_HEADERS or marked and not any(map(str.isdigit, keys[1]))
+    if row[0].words.endswith(":") and below[0][0].words.endswith(":") and not marked:
+        return False  # labels, each with its values
     if len(row) == 3 and not marked and row[0].words and below[0][0] is row[0]:
         return False  # a group, a label and a value
     if marked or UNIT_HEADERS.intersection(keys) or keys[0] in LABEL_HEADERS:
