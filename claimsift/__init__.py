@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from claimsift import hooks
+
 if TYPE_CHECKING:
     from claimsift.agent.verifier import Verifier, verify
     from claimsift.documents import Passage
@@ -56,3 +58,12 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return __all__
+
+
+def _notebook_view(report: "Report") -> str:
+    from claimsift.report.html import notebook_view
+
+    return notebook_view(report)
+
+
+hooks.notebook_view = _notebook_view

@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from claimsift import hooks
 from claimsift.documents import Passage
 
 SCHEMA_VERSION = 1
@@ -254,6 +255,4 @@ class Report(BaseModel):
         return self.error is not None or any(claim.error for claim in self.claims)
 
     def _repr_html_(self) -> str:
-        from claimsift.report.html import notebook_view  # notebooks look for the hook on the record itself
-
-        return notebook_view(self)
+        return hooks.notebook_view(self)

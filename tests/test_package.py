@@ -30,11 +30,9 @@ LAYERS = [
     "readers",
     "models language llm gate",
     "chat_server protocols settings",
-    "records",
-    "documents errors plain",
+    "files records",
+    "documents errors hooks plain",
 ]
-# Notebooks look for the display hook on the record itself, which imports the view when it is called.
-UPWARD = {("records", "report")}
 
 # Needed, but not by an import of ours. pyproject.toml says why.
 NOT_IMPORTED = {"defusedxml", "onnx", "onnxscript", "textblob"}
@@ -85,7 +83,7 @@ def test_imports_point_one_way():
         if package != "claimsift" or part == "__init__" or target in (part, "__version__"):
             continue
         assert {part, target} <= depth.keys(), f"{path} imports {name}: give both a place in LAYERS"
-        if depth[target] <= depth[part] and (part, target) not in UPWARD:
+        if depth[target] <= depth[part]:
             wrong.append(f"{path.relative_to(ROOT)} imports {name}")
     assert not wrong
 

@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
 from claimsift.errors import ClaimsiftError, InputError
+from claimsift.files import companion, unfinished_marker
 
 # JSON allows these as they are, but some readers take them for line breaks, and terminals obey them.
 _ESCAPED = re.compile(r"[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -56,10 +57,7 @@ class OutFile:
         self.path = path
         self.is_stream = path.exists() and not path.is_file()  # such as /dev/null or a named pipe
         self._real = path.resolve()
-        self._marker = self.companion("unfinished")
-
-    def companion(self, kind: str) -> Path:
-        return self._real.with_name(f".{self._real.name[:200]}.{kind}")
+        self._marker = unfinished_marker(path)
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
@@ -68,7 +66,7 @@ class OutFile:
             raise InputError(f"--out {self.path} is a folder. Name a file, such as {self.path / 'run.jsonl'}.")
         with ExitStack() as stack:
             if not self.is_stream:
-                lock = self.companion("lock")
+                lock = companion(self.path, "lock")
                 with self._explained():
                     self._real.parent.mkdir(parents=True, exist_ok=True)
                     stack.enter_context(FileLock(lock, timeout=0))

@@ -18,6 +18,7 @@ from claimsift.agent.verifier import Verifier
 from claimsift.batch.answers import Answers
 from claimsift.batch.lines import OutFile, as_line
 from claimsift.errors import InputError
+from claimsift.files import companion
 from claimsift.gate import apply_gate
 from claimsift.records import Report, Row, Run
 
@@ -99,7 +100,7 @@ def mend(file: OutFile) -> None:
 
 
 def _second_version(file: OutFile) -> Path:
-    return file.companion("resumed")
+    return companion(file.path, "resumed")
 
 
 def _reports_in(path: Path) -> Iterator[Report]:

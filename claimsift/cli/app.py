@@ -9,7 +9,7 @@ import typer
 from typer.core import TyperGroup
 
 from claimsift import __version__
-from claimsift.cli import check, evaluate, index, recheck, report, synth, verify
+from claimsift.cli import check, diff, evaluate, index, recheck, report, synth, verify
 from claimsift.plain import one_line
 
 
@@ -44,12 +44,12 @@ def _main(
     """Fact-check LLM answers against trusted documents or the web."""
 
 
-_PANELS: dict[str | None, list[Callable[..., None]]] = {
-    None: [verify.verify, check.check, recheck.recheck, report.report, report.schema],
-    "The index": [index.index, index.sources, index.remove, index.search, index.show],
-}
-for panel, commands in _PANELS.items():
+def _add_commands(panel: str | None, *commands: Callable[..., Any]) -> None:
     for command in commands:
         app.command(rich_help_panel=panel)(command)
+
+
+_add_commands(None, verify.verify, check.check, recheck.recheck, diff.diff, report.report, report.schema)
+_add_commands("The index", index.index, index.sources, index.remove, index.search, index.show)
 app.add_typer(evaluate.app, name="eval")
 app.add_typer(synth.app, name="synth")

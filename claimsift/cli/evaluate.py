@@ -204,7 +204,7 @@ def _progress() -> Iterator[Callable[[int, int], None]]:
 
 
 def _finish(summary: "Evaluation", view: Iterable[Any], out: Path | None) -> None:
-    from claimsift.report.files import replacing
+    from claimsift.files import replacing
 
     try:
         if out:

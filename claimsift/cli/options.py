@@ -30,12 +30,14 @@ _PANELS = {
 }
 
 
-def with_settings(*, without: tuple[str, ...] = ()) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Give a command a flag for each setting, except those in the panels `without`. It receives them as `settings`."""
+def with_settings(
+    *, without: tuple[str, ...] = (), only: str | None = None
+) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command a flag for each setting, `without` some panels or with `only` one. It receives `settings`."""
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         own = [p for p in inspect.signature(command).parameters.values() if p.name != "settings"]
-        flags = [flag for panel, flag in _flags() if panel not in without]
+        flags = [flag for panel, flag in _flags() if panel not in without and only in (None, panel)]
 
         @functools.wraps(command)
         def run(**arguments: Any) -> None:

@@ -29,6 +29,12 @@ def say(message: str) -> None:
     typer.echo(one_line(message), err=True)
 
 
+def show(text: str, *, stderr: bool = False) -> None:
+    """Print a result unwrapped, whatever the stream can encode."""
+    screen = console(stderr=stderr)
+    screen.out(text.encode(screen.encoding, "replace").decode(screen.encoding), highlight=False)
+
+
 def console(*, stderr: bool = False) -> "Console":
     from rich.console import Console
 

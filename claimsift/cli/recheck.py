@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from claimsift.cli import output
 from claimsift.cli.options import Docs, IndexFolder, open_verifier, with_settings
 from claimsift.cli.output import Out, Progress, console, exit_status, is_standard, new_lines, protect_inputs, say
 from claimsift.errors import InputError
@@ -47,9 +49,7 @@ def recheck(
         raise InputError(f"{run} was checked against an index. Name it with --index DIR, or give --docs PATH.")
     settings = _settings_for(first, settings)
     screen, totals, moved = console(stderr=is_standard(out)), Totals(), 0
-
-    def show(line: str) -> None:
-        screen.out(line.encode(screen.encoding, "replace").decode(screen.encoding), highlight=False)
+    show = partial(output.show, stderr=is_standard(out))
 
     with ExitStack() as stack:
         verifier = stack.enter_context(open_verifier(index, docs, settings))

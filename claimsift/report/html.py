@@ -9,24 +9,34 @@ from collections.abc import Iterable
 from importlib.resources import files
 from os import PathLike
 from string import Template
+from typing import Any
 
+from claimsift.files import replacing
 from claimsift.records import Report
-from claimsift.report.files import replacing
+from claimsift.report.comparison import Comparison
 from claimsift.report.page_data import page_data
 from claimsift.report.text import outcome, why
 
-_SCRIPTS = ("parts.js", "answer.js", "overview.js", "review.js")
+_SCRIPTS = ("parts.js", "place.js", "search.js", "answer.js", "overview.js", "review.js")
 
 
-def write_review(reports: Iterable[Report], path: str | PathLike[str], *, title: str = "Fact-check review") -> None:
-    """Write the review page for a run."""
+def write_review(
+    reports: Iterable[Report],
+    path: str | PathLike[str],
+    *,
+    title: str = "Fact-check review",
+    comparison: Comparison | None = None,
+    is_unfinished: bool = False,
+) -> None:
+    """Write the review page for a run. A `comparison` with an earlier run marks the answers that changed."""
+    content = page_data(reports, comparison) | {"isUnfinished": is_unfinished}
     with replacing(path) as draft:
-        draft.write_bytes(_page(reports, title, layout="run").encode("utf-8", "replace"))
+        draft.write_bytes(_page(content, title, layout="run").encode("utf-8", "replace"))
 
 
 def notebook_view(report: Report) -> str:
     """The review page for one report, in a frame that keeps its style and script apart from the notebook's."""
-    page = html.escape(_page([report], "Fact-check review", layout="notebook"))
+    page = html.escape(_page(page_data([report]), "Fact-check review", layout="notebook"))
     height = min(440 + len(report.answer) * (2 if report.suggestion else 1) // 3, 800)  # an estimate; the frame scrolls
     # Viewers that remove frames, as for an untrusted notebook, still show this list.
     lines = [f"{outcome(claim).replace('_', ' ')}: {claim.statement} {why(claim)}" for claim in report.claims]
@@ -38,10 +48,10 @@ def notebook_view(report: Report) -> str:
     )
 
 
-def _page(reports: Iterable[Report], title: str, layout: str) -> str:
+def _page(content: dict[str, Any], title: str, layout: str) -> str:
     style = _asset("review.css")
     script = '"use strict";\n' + "\n".join(map(_asset, _SCRIPTS))
-    data = json.dumps(page_data(reports), ensure_ascii=False, separators=(",", ":"))
+    data = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
     data = re.sub("[\u202d\u202e]", "\ufffd", data)  # these would show letters in another order than was checked
     return Template(_asset("review.html")).substitute(
         title=html.escape(title),

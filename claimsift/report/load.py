@@ -11,20 +11,31 @@ from typing import Any
 from pydantic import ValidationError
 
 from claimsift.errors import InputError
+from claimsift.files import unfinished_marker
 from claimsift.records import SCHEMA_VERSION, Report
 
 _REMEDY = "Give the file that `claimsift verify --out` wrote."
 
 
-def load_reports(path: str | PathLike[str]) -> Iterator[Report]:
-    """Yield the reports of a JSON Lines file one at a time, exactly as they were written."""
+def load_reports(path: str | PathLike[str], *, partial: bool = False) -> Iterator[Report]:
+    """Yield the reports of a JSON Lines file one at a time, exactly as they were written.
+
+    A run that has not finished is refused, unless `partial` asks for the rows that it has so far.
+    """
     try:
         with Path(path).open("rb") as file:
+            is_unfinished = unfinished_marker(path).exists()
+            if is_unfinished and not partial:
+                raise InputError(
+                    f"{path} is unfinished: its run was stopped, or is still going. Finish it with `claimsift verify "
+                    "--resume`, or see the rows so far with `claimsift report --partial`."
+                )
             # Windows PowerShell saves redirected output as UTF-16.
             utf16 = file.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
             lines = io.TextIOWrapper(file, encoding="utf-16" if utf16 else "utf-8-sig", errors="surrogateescape")
             for number, line in enumerate(lines, start=1):
-                if line.strip():
+                is_torn = is_unfinished and not line.endswith("\n")
+                if line.strip() and not is_torn:
                     yield _parse(line, f"{path}, line {number}", is_first=number == 1)
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}. {_REMEDY}") from error

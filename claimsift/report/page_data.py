@@ -6,12 +6,14 @@ from typing import Any
 
 from claimsift.records import Claim, Evidence, Report, Summary
 from claimsift.report.changes import changes
+from claimsift.report.comparison import Comparison
 from claimsift.report.text import as_text, is_safe_link, outcome, percent, why
 
 _STATUS_ORDER = ("blocked", "to_correct", "unverified", "passed", "unchecked")
+_UNNAMED = "(not named)"
 
 
-def page_data(reports: Iterable[Report]) -> dict[str, Any]:
+def page_data(reports: Iterable[Report], comparison: Comparison | None = None) -> dict[str, Any]:
     answers = []
     quotes: dict[tuple[Any, ...], int] = {}
     summary = Summary()
@@ -22,7 +24,11 @@ def page_data(reports: Iterable[Report]) -> dict[str, Any]:
         summary += Summary.of(report.claims)
         gated |= report.passed is False and not report.has_errors
         made_by |= dict.fromkeys([f"claimsift {report.run.version}".strip(), *report.run.models.values()])
-    answers.sort(key=lambda answer: _urgency(answer, gated))
+    _give_keys(answers)
+    if comparison:
+        for answer, pair in zip(answers, comparison.pairs, strict=False):  # an unfinished run may have grown
+            answer |= _filled(change=pair.change)
+    answers.sort(key=lambda answer: (answer.get("change") != "newly_failing", *_urgency(answer, gated)))
     unknown = Counter(name for answer in answers for name in answer.get("unknown", ()))
     return {
         "answers": answers,
@@ -31,8 +37,18 @@ def page_data(reports: Iterable[Report]) -> dict[str, Any]:
         "precision": percent(summary.factual_precision),
         "coverage": percent(summary.coverage),
         "unknown": unknown.most_common(),
+        "unnamed": _UNNAMED,
         "madeBy": list(made_by),
+        "earlier": comparison and {"added": len(comparison.added), "removed": len(comparison.removed)},
     }
+
+
+def _give_keys(answers: list[dict[str, Any]]) -> None:
+    """The address names an answer by its id, and by a number too if the id comes again."""
+    seen: Counter[str] = Counter()
+    for answer in answers:
+        seen[name := answer["name"]] += 1
+        answer["key"] = name if seen[name] == 1 else f"{name} ({seen[name]})"
 
 
 def _urgency(answer: dict[str, Any], gated: bool) -> tuple[int, ...]:
@@ -71,7 +87,7 @@ def _answer(report: Report, number: int, quotes: dict[tuple[Any, ...], int]) -> 
             suggestion=suggested.pieces,
             unfixed=[claim.statement for claim in suggested.unfixed] if report.suggestion else None,
             skipped=[[skipped.text, skipped.reason] for skipped in report.skipped],
-            unknown=list(dict.fromkeys(claim.subject or report.subject or "(not named)" for claim in unknown)),
+            unknown=list(dict.fromkeys(claim.subject or report.subject or _UNNAMED for claim in unknown)),
             metadata=[[name, as_text(value)] for name, value in report.metadata.items() if value not in (None, "")],
         ),
     }
@@ -80,6 +96,7 @@ def _answer(report: Report, number: int, quotes: dict[tuple[Any, ...], int]) -> 
 def _claim(claim: Claim, answer_length: int, quotes: dict[tuple[Any, ...], int]) -> dict[str, Any]:
     return _filled(
         text=claim.statement,
+        subject=claim.subject,
         span=claim.span if claim.span and 0 <= claim.span[0] < claim.span[1] <= answer_length else None,
         outcome="opinion" if claim.reason == "subjective" else outcome(claim),
         reason=claim.reason,

@@ -4,9 +4,12 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
+from claimsift.batch.lines import as_line
+from claimsift.cli.output import new_lines
 from claimsift.cli.report import report, schema
 from claimsift.errors import InputError
 from claimsift.report.load import report_schema
+from tests.cli.commands import cli
 from tests.report import samples
 
 app = typer.Typer()
@@ -76,6 +79,14 @@ def test_a_bad_run_leaves_an_earlier_output_as_it_was(run, tmp_path, name):
         ("--out review.pdf", "End it in .html"),
         ("--out c.csv --only wrong", "Choose from refuted"),
         ("--out r.html --only refuted", "the page has filters"),
+        ("--against run.jsonl", "Add --out review.html"),
+        ("--split-by seller --out s.csv", "Give --out a folder"),
+        (
+            "--split-by vendor --out s",
+            "--split-by vendor: the run has no such column. It has id, subject, shop, seller",
+        ),
+        ("--out c.csv --columns price", "--columns price: the run has no such column"),
+        ("--link-base javascript:x", "names no web address"),
         ("--out run.jsonl/r.html", "cannot be written"),
     ],
 )
@@ -87,3 +98,18 @@ def test_bad_usage_names_the_remedy(run, monkeypatch, arguments, message):
 
 def test_schema_prints_json():
     assert json.loads(command("schema").stdout) == report_schema()
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    ["report run.jsonl", "recheck run.jsonl", "diff run.jsonl run.jsonl", "eval sample run.jsonl --out s.csv"],
+)
+def test_a_killed_run_is_not_taken_for_a_whole_one(run, monkeypatch, arguments):
+    monkeypatch.chdir(run.parent)
+    with pytest.raises(KeyboardInterrupt), new_lines(run) as lines:
+        lines.write(as_line(samples.right()) + b'{"schema_ver')
+        raise KeyboardInterrupt
+    status, out, err = cli(*arguments.split())
+    assert (status, out) == (2, "") and "run.jsonl is unfinished" in err and "--resume" in err
+    status, out, err = cli("report", "run.jsonl", "--partial")
+    assert status == 0 and "4500 mAh" in out and "only its first rows" in err

@@ -1,47 +1,14 @@
-"""The review page in a real Chromium. Every test also fails on a request or a script error."""
+"""The review page in a real Chromium."""
 
-import shutil
-
+import pypdfium2
 import pytest
 
 from claimsift.records import Claim
-from claimsift.report.html import write_review
+from claimsift.report.comparison import compare_runs
+from claimsift.settings import Settings
 from tests.report import samples
 
 pytestmark = pytest.mark.browser
-QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert chromium, "Chromium is not on PATH. On Debian: apt-get install chromium"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=[*QUIET.split(), "--disable-sync"])
-
-
-@pytest.fixture
-def page(browser, tmp_path):
-    page = browser.new_page(offline=True)
-    problems = []
-    page.on("request", lambda request: request.url == (tmp_path / "page.html").as_uri() or problems.append(request.url))
-    page.on("pageerror", lambda error: problems.append(error))
-    page.on("console", lambda message: message.type == "error" and problems.append(message.text))
-    yield page
-    page.close()
-    assert problems == []
-
-
-@pytest.fixture
-def review(page, tmp_path):
-    def open_review(reports):
-        write_review(reports, tmp_path / "page.html")
-        page.goto((tmp_path / "page.html").as_uri())
-        return page
-
-    return open_review
 
 
 def names(page):
@@ -213,3 +180,145 @@ def test_two_reports_in_a_notebook_keep_apart(page, tmp_path):
     assert frame.locator("blockquote").text_content() == "187 g"
     assert frame.locator("#toolbar").is_hidden()
     assert page.locator("img").count() == 0
+
+
+def catalogue():
+    """45 answers from two sellers: each third is wrong, and 14 are about subjects that have no source."""
+    reports = []
+    for number in range(45):
+        report = (samples.right if number % 3 else samples.wrong)(f"sku-{number:02}")
+        report.metadata = {"seller": "Phone Harbour" if number < 30 else "Fjord", "note": "Beats Phone Harbour"}
+        reports.append(report)
+    for number in range(14):
+        reports.append(samples.unknown(f"new-{number:02}"))
+        reports[-1].claims[0].subject = f"Borealis Z{number}"
+    return reports
+
+
+def top_of(page, selector):
+    return page.locator(selector).first.bounding_box()["y"]
+
+
+def is_clear_of_the_bar(page, selector):
+    bar = page.locator("#toolbar").bounding_box()
+    return bar["y"] + bar["height"] <= top_of(page, selector) < page.viewport_size["height"]
+
+
+def test_a_reload_back_and_a_copied_link_keep_the_place(review):
+    page = review(catalogue())
+    page.click("#filters >> text=Passed")
+    page.locator("#search").press_sequentially("aurora")
+    page.click("text=Next page")
+    second_page = names(page)
+    page.reload()
+    assert (names(page), page.input_value("#search")) == (second_page, "aurora")
+    page.go_back()
+    assert (page.text_content("#showing"), page.input_value("#search")) == ("1–20 of 30 answers", "aurora")
+    page.go_back()
+    page.go_back()
+    assert (page.text_content("#showing"), page.input_value("#search")) == ("1–20 of 59 answers", "")
+
+    page.click("article:has-text('sku-27') mark >> text=187 g")
+    link = page.url
+    page.goto("about:blank")
+    page.goto(link)
+    assert page.text_content(".linked bdi") == "sku-27" and is_clear_of_the_bar(page, ".linked")
+    assert page.text_content(".linked .statement") == "The Aurora X2 weighs 187 g."
+
+
+def test_an_address_that_makes_no_sense_shows_the_list(review):
+    page = review(catalogue())
+    page.goto(page.url + "#filter=%zz&page=-4&answer=gone&claim=length")
+    assert page.text_content("#showing") == "1–20 of 59 answers"
+
+
+def test_a_long_address_shows_its_file_name(review):
+    page = review([samples.hostile("a", url="file:///" + "deep/" * 40 + "x2.pdf")])
+    assert page.locator(".address").evaluate("e => e.scrollWidth <= e.clientWidth && e.innerText.endsWith('x2.pdf')")
+
+
+def test_a_new_filter_or_search_starts_at_the_top_of_its_list(review):
+    page = review(catalogue())
+    for act in (lambda: page.click("#filters >> text=Passed"), lambda: page.fill("#search", "battery")):
+        page.evaluate("scrollTo(0, 2500)")
+        act()
+        assert is_clear_of_the_bar(page, "article")
+
+
+def test_a_chosen_subject_holds_for_every_filter_and_opens_its_claim(review):
+    both = samples.wrong("both")
+    both.claims.append(samples.unknown().claims[0].model_copy(update={"subject": "Cirrus 4"}))
+    page = review([*catalogue(), both])
+    page.click("text=Cirrus 4 >> nth=0")
+    assert (names(page), statement(page)) == (["both"], "The Borealis Z9 has NFC.")
+    for control in page.locator("#filters button:not(#subject)").all():
+        control.click()
+        assert len(names(page)) == int(control.locator(".total").text_content())
+    page.click("#subject")
+    assert page.text_content("#filters >> text=All") == "All 60"
+
+
+@pytest.mark.parametrize(
+    ("query", "total"),
+    [
+        ("Water resistance", 15),
+        ("the source says IP54", 15),
+        ("phone harbour", 45),
+        ("seller: Phone Harbour", 30),
+        ('Seller:"phone harbour" ip68', 10),
+        ("seller: fjord id: sku-4", 5),
+        ("quote: IP68", 0),
+        ('"rated weighs"', 0),
+    ],
+)
+def test_search_finds_what_is_on_the_screen_and_can_be_held_to_a_column(review, query, total):
+    page = review(catalogue())
+    page.fill("#search", query)
+    assert page.text_content("#filters .total") == str(total)
+
+
+def test_every_unverified_answer_and_unknown_subject_is_in_reach(review):
+    page = review(catalogue())
+    card = page.locator(".unknown").bounding_box()
+    tops = [subject.bounding_box()["y"] for subject in page.locator("button.subject").all()]
+    assert len(tops) == 14 and max(tops) < card["y"] + card["height"]
+    page.click("#filters >> text=Nothing verified")
+    assert len(names(page)) == 14
+
+
+def test_printing_covers_every_answer_and_every_refutation(review):
+    page = review([*catalogue(), samples.half_fixed()])
+    printed = "".join(sheet.get_textpage().get_text_bounded() for sheet in pypdfium2.PdfDocument(page.pdf()))
+    assert all(report.id in printed for report in catalogue())
+    assert "The source marks it as absent." in printed
+    assert len(names(page)) == 20
+
+
+def test_the_bar_never_covers_the_claim_panel(review, page):
+    page.set_viewport_size({"width": 800, "height": 700})
+    review([many_claims("long", 300), *samples.mixed()])
+    page.evaluate("scrollTo(0, 900)")
+    assert page.locator("#toolbar").bounding_box()["height"] > 70 and is_clear_of_the_bar(page, ".side")
+
+
+def test_controls_fit_a_finger_on_a_phone(review, page):
+    page.set_viewport_size({"width": 390, "height": 844})
+    review(catalogue()).click("text=All claims >> nth=0")
+    page.wait_for_selector("button.claim")
+    sizes = page.locator(":is(button, summary, input):visible").evaluate_all(
+        "all => all.map(e => [e.textContent, Math.min(e.offsetWidth, e.offsetHeight)])"
+    )
+    assert len(sizes) > 50 and [name for name, size in sizes if size < 44] == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_an_earlier_run_marks_what_changed(review):
+    old = [samples.wrong("a"), samples.wrong("b"), samples.right("c"), samples.right("gone")]
+    new = [samples.wrong("a"), samples.right("b"), samples.wrong("c")]
+    page = review(new, comparison=compare_runs(old, new, Settings()), is_unfinished=True)
+    assert page.text_content("#since") == (
+        "Since the earlier run: 1 newly failing · 1 fixed · 1 still failing · 1 removed"
+    )
+    assert names(page) == ["c", "a", "b"] and page.is_visible("#unfinished")
+    page.click("#filters >> text=Fixed")
+    assert names(page) == ["b"] and "Fixed" in page.text_content("article h2")

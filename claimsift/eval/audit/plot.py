@@ -6,7 +6,7 @@ from pathlib import Path
 from claimsift.errors import InputError
 from claimsift.eval.audit.thresholds import Point, Suggestion
 from claimsift.eval.inputs import File
-from claimsift.report.files import replacing
+from claimsift.files import replacing
 
 _LEFT, _TOP, _WIDTH, _HEIGHT = 60, 84, 560, 280
 _SERIES = {"precision": ("#0b62a4", "none"), "recall": ("#c2500a", "7 4")}  # colour and dashes

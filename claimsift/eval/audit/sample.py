@@ -12,9 +12,9 @@ from typing import Any, Self
 from claimsift.errors import InputError
 from claimsift.eval.inputs import File
 from claimsift.records import Claim, Report
-from claimsift.report.files import replacing
 from claimsift.report.load import load_reports
-from claimsift.report.sheet import table_writer
+from claimsift.report.sheet import COLUMNS
+from claimsift.report.tables import Column, write_table
 
 _HEADER = ["claim", "label", "found_in", "subject", "question", "quote", "link", "context", "id", "sample_key"]
 
@@ -58,8 +58,7 @@ def write_sample(run: File, out: File, *, size: int = 300, seed: int = 0) -> int
         for answer, cells in generator.sample(reservoirs[stratum], quota)
     ]
     generator.shuffle(rows)  # so that the top of the sheet is a fair sample too
-    with replacing(out) as draft:
-        table_writer(out)(draft, _HEADER, rows)
+    write_table(out, {name: COLUMNS.get(name, Column()) for name in _HEADER}, rows)
     return len(rows)
 
 

@@ -9,7 +9,8 @@ const DECIDERS = new Map([
   ["sources", "weighing the sources"],
 ]);
 
-function answerCard(answer) {
+/** The card opens on the claim `opening`, or else on the most urgent. `onChoice` hears of each that the reader chooses. */
+function answerCard(answer, opening, onChoice) {
   const card = el("article.card.answer", answerHeader(answer));
   const panel = having(el("div.panel"), { "aria-live": "polite" });
   const text = having(el("p.text"), { dir: "auto" });
@@ -18,6 +19,10 @@ function answerCard(answer) {
   let clicked;
 
   function choose(claim) {
+    onChoice(claim);
+    return open(claim);
+  }
+  function open(claim) {
     chosen = claim;
     const lit = marks.filter((mark) => mark.claims.includes(claim));
     const stop = lit.includes(document.activeElement) ? document.activeElement : (lit[0] ?? marks[0]);
@@ -42,7 +47,7 @@ function answerCard(answer) {
     clicked = target;
   });
   text.addEventListener("keydown", (event) => {
-    if (!event.target.claims || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (!event.target.claims || !isShortcut(event)) return;
     const step = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
     if (step) choose(after(answer.claims, step))?.focus();
     else if (event.key === "Enter" || event.key === " ") event.target.click();
@@ -55,13 +60,25 @@ function answerCard(answer) {
   if (answer.claims.length) {
     const steps = el("div.steps", stepper("Previous claim", "‹", -1), position, stepper("Next claim", "›", 1));
     body.firstChild.after(el("div.side", answer.claims.length > 1 && steps, panel));
-    choose(answer.claims.reduce((worst, claim) => (urgency(claim) < urgency(worst) ? claim : worst)));
+    open(opening ?? mostUrgent(answer));
   }
   card.append(body);
   return card;
 }
 
+const mostUrgent = (answer) => answer.claims.reduce((worst, claim) => (urgency(claim) < urgency(worst) ? claim : worst));
+
+/** Paper takes no clicks, so every refuted claim shows its evidence. */
+function printedCard(answer, opening) {
+  const card = answerCard(answer, opening, () => {});
+  const first = answer.claims.length && (opening ?? mostUrgent(answer));
+  const others = answer.claims.filter((claim) => claim.outcome === "refuted" && claim !== first);
+  card.querySelector(".panel")?.append(...others.map(claimDetail));
+  return card;
+}
+
 function answerHeader(answer) {
+  const change = CHANGES[answer.change];
   const status = STATUSES[answer.status];
   const tallies = Object.entries(OUTCOMES).map(([outcome, kind]) => {
     const total = answer.claims.filter((claim) => claim.outcome === outcome).length;
@@ -77,7 +94,7 @@ function answerHeader(answer) {
   const subject = answer.subject !== answer.name && answer.subject;
   return el(
     "div.head",
-    el("h2", badge(status, status.tone), el("bdi", answer.name), subject && el("bdi.subject", subject)),
+    el("h2", badge(status, status.tone), el("bdi", answer.name), subject && el("bdi.subject", subject), change && badge(change, change.tone)),
     el("div.tallies", tallies),
     facts.length && el("div.facts", facts),
   );
@@ -152,8 +169,7 @@ function highlight(answer, text) {
 
 function claimDetail(claim) {
   const quotes = quotesOf(claim);
-  // What was read to no avail is not evidence for or against, so it starts folded.
-  const shown = claim.reason === "sources_conflict" ? 2 : Number(["supported", "refuted"].includes(claim.outcome));
+  const shown = decidingQuotes(claim).length;
   const rest = quotes.slice(shown);
   const trail = present([
     claim.decidedBy && `Decided by ${DECIDERS.get(claim.decidedBy) ?? claim.decidedBy}`,

@@ -16,7 +16,17 @@ function drawHeadline() {
   const rest = ["passed", "unverified", "unchecked"].filter(withStatus);
   const wording = { passed: "passed", unverified: "had nothing that could be verified", unchecked: "left out by sampling" };
   byId("standfirst").textContent = rest.map((status) => `${number(withStatus(status))} ${wording[status]}`).join(" · ");
+  byId("unfinished").hidden = !run.isUnfinished;
+  if (run.earlier) byId("since").textContent = sinceEarlierRun();
   byId("made-by").textContent = run.madeBy.length ? `Checked by ${run.madeBy.join(" · ")}` : "";
+}
+
+function sinceEarlierRun() {
+  const changed = (change) => run.answers.filter((answer) => answer.change === change).length;
+  const totals = Object.entries(CHANGES).map(([change, { label }]) => `${number(changed(change))} ${label.toLowerCase()}`);
+  const { added, removed } = run.earlier;
+  const rest = [added && `${number(added)} added`, removed && `${number(removed)} removed`];
+  return `Since the earlier run: ${present([totals, rest]).join(" · ")}`;
 }
 
 function drawOverview(showSubject) {
@@ -54,9 +64,6 @@ function chart() {
 function unknownSubjects(showSubject) {
   const draw = ([name, answers]) =>
     button("button.subject", () => showSubject(name), el("bdi", name), el("span.muted", plural(answers, "answer")));
-  return el(
-    "div.card.unknown",
-    el("h2", `${plural(run.unknown.length, "subject")} with no source`),
-    el("div.scroll", growingList("ul", run.unknown, draw, 50)),
-  );
+  const title = el("summary", el("h2", `${plural(run.unknown.length, "subject")} with no source`));
+  return having(el("details.card.unknown", title, growingList("ul", run.unknown, draw, 30)), { open: "" });
 }

@@ -2,6 +2,7 @@
 // Users' text enters the page only as text nodes, through `el`.
 
 const run = JSON.parse(document.getElementById("data").textContent);
+const inNotebook = document.body.classList.contains("notebook");
 
 // In order of urgency: where claims overlap, the earlier outcome is the one highlighted.
 const OUTCOMES = {
@@ -19,6 +20,11 @@ const STATUSES = {
   passed: { symbol: "✓", label: "Passed", tone: "supported" },
   unchecked: { symbol: "–", label: "Not checked", tone: "unchecked" },
 };
+const CHANGES = {
+  newly_failing: { symbol: "↓", label: "Newly failing", tone: "refuted" },
+  fixed: { symbol: "↑", label: "Fixed", tone: "supported" },
+  still_failing: { symbol: "=", label: "Still failing", tone: "unchecked" },
+};
 
 const byId = (id) => document.getElementById(id);
 const number = (value) => value.toLocaleString("en");
@@ -26,6 +32,14 @@ const plural = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s
 const quotesOf = (claim) => (claim.quotes ?? []).map((index) => run.quotes[index]);
 const urgency = (claim) => Object.keys(OUTCOMES).indexOf(claim.outcome);
 const present = (children) => children.flat(Infinity).filter(Boolean);
+const unknownName = (claim, answer) => claim.subject ?? answer.subject ?? run.unnamed;
+const isShortcut = (event) => !(event.altKey || event.ctrlKey || event.metaKey || event.target.matches("input"));
+
+/** The quotes that a verdict rests on. What was read to no avail is not evidence for or against. */
+function decidingQuotes(claim) {
+  const isDecided = ["supported", "refuted"].includes(claim.outcome);
+  return quotesOf(claim).slice(0, claim.reason === "sources_conflict" ? 2 : Number(isDecided));
+}
 
 /** Build an element from "tag.class.class". Children that are empty or false are left out. */
 function el(name, ...children) {
