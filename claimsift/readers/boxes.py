@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from claimsift.documents import Block
-from claimsift.readers.wording import as_label
+from claimsift.readers.wording import as_label, is_prose
 
 TICKED, UNTICKED = "☒", "☐"
 _YES = "☒☑🗹✓✔✅🗸"
@@ -25,7 +25,8 @@ def with_boxes_read(block: Block) -> list[Block]:
     if len(marks) == 1 and not any(texts):
         return [replace(block, text=_answer(marks[0] in _YES))]
     has_boxes = any(mark in _BOXES for mark in marks)
-    if not has_boxes and (texts[0] and texts[-1] or any(len(text.split()) > _LONGEST_OPTION for text in texts)):
+    is_ornament = texts[0] and (texts[-1] or block.label or is_prose(texts[0]))  # within a line, or after a value
+    if not has_boxes and (is_ornament or any(len(text.split()) > _LONGEST_OPTION for text in texts)):
         return [block]
     if not has_boxes and block.label and len(marks) == 1:  # a remark beside a tick: "✓ up to 5 users"
         return [replace(block, text=f"{_answer(marks[0] in _YES)}, {''.join(texts)}")]

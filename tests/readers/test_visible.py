@@ -98,6 +98,8 @@ def test_inline_elements_read_as_they_look(markup, text):
             "<table><tr><th>Lift<td><i class='fa fa-check'></i><tr><th>Sauna<td><i class='fa fa-times'></i></table>",
             ["Lift: Yes", "Sauna: No"],
         ),
+        ("Weight: 187 g ✅", ["Weight: 187 g ✅"]),
+        ("Users: ✓ up to 5", ["Users: Yes, up to 5"]),
         ("Replace [x] with your own name in the file.", ["Replace [x] with your own name in the file."]),
     ],
 )

@@ -48,7 +48,7 @@ def sheet_documents(rows: Grid, sheet: str = "") -> Iterator[Document]:
 
 
 def _table_documents(rows: Grid, sheet: str) -> Iterator[Document]:
-    rows = [row for row in grids.trimmed(rows) if not row[0].text.startswith("# ") or len(distinct(row)) > 2]
+    rows = [row for row in grids.trimmed(rows) if not row[0].text.startswith(("# ", "```")) or len(distinct(row)) > 2]
     start = _table_start(rows)
     if start and (_is_first_section(rows, start - 1) or grids.heads_groups(rows[start - 1 : start + 2])):
         start -= 1
@@ -178,5 +178,6 @@ def _single_document(above: Grid, rows: Grid, sheet: str) -> list[Document]:
         column = [name for name in column if key_of(name) not in grids.VALUE_HEADERS]
         document.names = [name for name in (*column, *titles, sheet) if name]
         document.title = next(iter(document.names), "")
-    notes = [Node("pair", cells[0].text, [cells[1]]) for cells in map(distinct, above) if len(cells) == 2]
+    pairs = [cells for cells in map(distinct, above) if len(cells) == 2]
+    notes = [Node("pair", label.text, [cell]) for label, cell in pairs if key_of(cell.text) not in grids.VALUE_HEADERS]
     return documents(Node("box", children=notes), document)
