@@ -67,6 +67,7 @@ def test_hidden_rows_and_columns_are_left_out_but_filtered_rows_are_not():
         ("Only <span>$</span><span>19</span><span>.99</span>", "Only $19.99"),
         ("A Play<b>Box</b> with CO<sub>2</sub> and IP<span>68</span>", "A PlayBox with CO2 and IP68"),
         ('Now <span aria-hidden="true">$116</span>', "Now $116"),
+        ('<span class="for-readers">$19.99</span><span aria-hidden="true">$19<b>99</b></span>', "$19.99"),
         ('Pores of 5 <font face="Symbol">m</font>m', "Pores of 5 µm"),
         ("1<sup>1</sup>/<sub>2</sub> in", "1 1/2 in"),
         ("It lasts for 10<sup>7</sup> cycles", "It lasts for 10⁷ cycles"),

@@ -85,11 +85,12 @@ def _is_clutter(element: Any) -> bool:
 
 def _is_decoration(element: Any) -> bool:
     """Whether text that screen readers skip is an icon's name, or is said again for them beside it."""
-    text, parent = text_of(element), element.getparent()
-    if fills(element, parent) or YES_OR_NO.fullmatch(text):
+    text = text_of(element)
+    if fills(element, element.getparent()) or YES_OR_NO.fullmatch(text):
         return False
     digits = re.sub(r"\D", "", text)
-    return not digits or re.sub(r"\D", "", text_of(parent)[:200]).count(digits) > 1
+    beside = [other for other in (element.getprevious(), element.getnext()) if other is not None]
+    return not digits or any(digits in re.sub(r"\D", "", text_of(other)[:200]) for other in beside)
 
 
 def _name_words(names: str) -> str:
