@@ -9,20 +9,28 @@ from claimsift.errors import InputError
 
 
 @contextmanager
-def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
-    """Yield a draft that takes the place of `path` on success, so that a failure leaves an earlier file as it was."""
-    target = Path(path).resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+def draft_of(path: Path) -> Iterator[Path]:
+    """Yield a hidden file beside `path`, which takes its place in one step if the block ends well."""
+    draft = path.with_name(f".{path.name}.{os.urandom(6).hex()}.tmp")
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
         yield draft
-        draft.replace(target)
-    except OSError as error:
-        remedy = "Close it if it is open in another program, or choose another place."
-        raise InputError(f"{path} cannot be written: {error.strerror}. {remedy}") from error
+        draft.replace(path)
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """`draft_of` for a file that the user named: its folder is made, and a failure is explained."""
+    target = Path(path).resolve()
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with draft_of(target) as draft:
+            yield draft
+    except OSError as error:
+        remedy = "Close it if it is open in another program, or choose another place."
+        raise InputError(f"{path} cannot be written: {error.strerror}. {remedy}") from error
 
 
 def companion(path: str | os.PathLike[str], kind: str) -> Path:

@@ -13,17 +13,19 @@ from pydantic import BaseModel, ConfigDict, SecretStr, ValidationError
 from claimsift.chat_server import (
     NO_KEY,
     NO_THINKING,
-    RETRIES,
     Endpoint,
-    Fuse,
+    Outage,
     TooLong,
     as_text,
     checked_url,
+    client_arguments,
     find_key,
-    in_threads,
+    refusal_in,
     without_thinking,
 )
 from claimsift.errors import InputError, ModelError
+from claimsift.plain import one_line
+from claimsift.remote import Breaker, in_threads
 from claimsift.settings import Settings
 
 KEY_VARIABLE = "CLAIMSIFT_LLM_API_KEY"
@@ -44,7 +46,7 @@ Result = TypeVar("Result")
 
 @dataclass
 class Reply(Generic[Wanted]):
-    value: Wanted | None  # None if the output was broken twice
+    value: Wanted | None  # None if the model declined, or its output was broken twice
     problem: str  # what was wrong with it
     usage: Counter[str]
 
@@ -66,7 +68,12 @@ class Llm:
             self.name = str(getattr(given, "model_name", None) or getattr(given, "model", None) or type(given).__name__)
             url, secrets, key_variable = None, [*_secrets_of(given)], "the chat model's key"
         self._endpoint = Endpoint(
-            self.name, url=url, key_variable=key_variable, concurrency=settings.concurrency, secrets=secrets
+            self.name,
+            url=url,
+            key_variable=key_variable,
+            concurrency=settings.concurrency,
+            timeout=settings.timeout if given is None else None,
+            secrets=secrets,
         )
 
     def ask(
@@ -92,10 +99,12 @@ class Llm:
         problem = ""
         for _ in range(2):
             try:
-                message = self._endpoint.send(partial(self._invoke, messages), options)
+                message = self._endpoint.send(partial(_invoke, self._model, messages), options)
             except TooLong:
                 return Reply(None, "the prompt was too long for the model", usage)
             usage.update(_usage_of(message))
+            if refusal := _refusal_of(message):
+                return Reply(None, f"the model declined: {one_line(refusal, 200)}", usage)
             text = message if isinstance(message, str) else str(message.text)
             try:
                 value = _parse(text, shape)
@@ -110,21 +119,23 @@ class Llm:
 
     def each(self, task: Callable[[Item], Result], items: Sequence[Item]) -> list[Result | ModelError]:
         """Run tasks that ask this model side by side. One that fails gives its error in place of a result."""
-        fuse = Fuse()
-        return in_threads(lambda item: fuse.attempt(task, item), items, self._endpoint.concurrency)
+        breaker = Breaker(Outage)
+
+        def outcome(item: Item) -> Result | ModelError:
+            try:
+                return breaker.call(task, item)
+            except ModelError as error:
+                return error
+
+        return in_threads(outcome, items, self._endpoint.concurrency)
 
     def _options(self, shape: type[Shape], max_tokens: int, temperature: float) -> dict[str, Any]:
         schema = {"name": shape.__name__.strip("_"), "strict": True, "schema": shape.model_json_schema()}
         constrained = {"response_format": {"type": "json_schema", "json_schema": schema}}
         if self._given is not None:  # it keeps its own settings, and only OpenAI's protocol takes a schema this way
-            return constrained if any(kind.__name__ == "BaseChatOpenAI" for kind in type(self._given).__mro__) else {}
+            speaks_openai = any(kind.__name__ == "BaseChatOpenAI" for kind in type(self._given).__mro__)
+            return constrained if speaks_openai else {}
         return constrained | {"temperature": temperature, "max_tokens": max_tokens} | (NO_THINKING if self._url else {})
-
-    def _invoke(self, messages: list[tuple[str, str]], options: dict[str, Any]) -> Any:
-        if not options:
-            return self._model.invoke(messages)
-        # In extra_body they reach the server unchanged, and a reply that is cut short comes back as text.
-        return self._model.invoke(messages, extra_body={**(self._model.extra_body or {}), **options})
 
     @cached_property
     def _model(self) -> Any:
@@ -132,8 +143,13 @@ class Llm:
             return self._given
         from langchain_openai import ChatOpenAI
 
-        key = SecretStr(self._key or NO_KEY)
-        return ChatOpenAI(model=self.name, base_url=self._url, api_key=key, timeout=self._timeout, max_retries=RETRIES)
+        return ChatOpenAI(
+            model=self.name,
+            api_key=SecretStr(self._key or NO_KEY),
+            # Left to choose, LangChain sends some model names to /responses, which few other servers have.
+            use_responses_api=False if self._url else None,
+            **client_arguments(self._url, self._timeout),
+        )
 
 
 def make_llm(settings: Settings, given: object | None = None) -> Llm | None:
@@ -160,6 +176,18 @@ def _secrets_of(model: object) -> list[str]:
     fields = getattr(model, "__dict__", {}).values()
     from_environment = [key for name, key in os.environ.items() if name.endswith("_API_KEY") and len(key) >= 8]
     return [field.get_secret_value() for field in fields if isinstance(field, SecretStr)] + from_environment
+
+
+def _invoke(model: Any, messages: list[tuple[str, str]], options: dict[str, Any]) -> Any:
+    if not options:
+        return model.invoke(messages)
+    # In extra_body they reach the server unchanged, and a reply that is cut short comes back as text.
+    return model.invoke(messages, extra_body={**(model.extra_body or {}), **options})
+
+
+def _refusal_of(message: Any) -> str | None:
+    extras, metadata = getattr(message, "additional_kwargs", {}), getattr(message, "response_metadata", {})
+    return refusal_in(extras.get("refusal"), metadata.get("finish_reason"))
 
 
 def _usage_of(message: Any) -> Counter[str]:

@@ -2,13 +2,12 @@
 
 import json
 import math
-import socket
-import threading
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from langchain_core.language_models.chat_models import SimpleChatModel
+
+from tests.support.loopback import Reply, loopback_server
 
 
 @dataclass
@@ -25,10 +24,20 @@ class Tokens:
 
 
 @dataclass
+class Message:
+    """A reply with fields of its own, such as `refusal`, or one that trickles in."""
+
+    fields: dict
+    finish_reason: str = "stop"
+    trickles: bool = False
+
+
+@dataclass
 class Server:
     url: str = ""
     requests: list = field(default_factory=list)
     keys: list = field(default_factory=list)
+    paths: list = field(default_factory=list)
 
 
 def _completion(reply):
@@ -37,6 +46,8 @@ def _completion(reply):
         top = [{"token": token, "logprob": math.log(share)} for token, share in reply.likeliest.items()]
         choice["message"]["content"] = top[0]["token"]
         choice["logprobs"] = {"content": [{**top[0], "top_logprobs": top}]}
+    elif isinstance(reply, Message):
+        choice |= {"message": {"role": "assistant", **reply.fields}, "finish_reason": reply.finish_reason}
     elif not isinstance(reply, str):
         choice["message"]["content"] = json.dumps(reply)
     usage = {"prompt_tokens": 40, "completion_tokens": 2, "prompt_tokens_details": {"cached_tokens": 16}}
@@ -45,43 +56,23 @@ def _completion(reply):
 
 @contextmanager
 def chat_server(script):
-    """`script(request)` returns text, something to send as JSON text, Tokens, or a Refusal."""
+    """`script(request)` returns text, something to send as JSON text, Tokens, a Message, or a Refusal."""
     seen = Server()
 
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            seen.requests.append(request)
-            seen.keys.append(self.headers["Authorization"])
-            reply = script(request)
-            refused = isinstance(reply, Refusal)
-            body = json.dumps({"error": {"message": reply.message}} if refused else _completion(reply)).encode()
-            with suppress(ConnectionError):  # the client may have timed out
-                self.send_response(reply.status if refused else 200)
-                self.send_header("Content-Type", "application/json")
-                self.send_header("Content-Length", str(len(body)))
-                self.send_header("Retry-After-Ms", "1")
-                self.end_headers()
-                self.wfile.write(body)
+    def answer(request):
+        seen.requests.append(request.json)
+        seen.keys.append(request.headers["Authorization"])
+        seen.paths.append(request.path)
+        if not request.path.partition("?")[0].endswith("/chat/completions"):
+            return Reply({"detail": "Not Found"}, 404)
+        reply = script(request.json)
+        if isinstance(reply, Refusal):
+            return Reply({"error": {"message": reply.message}}, reply.status, {"Retry-After-Ms": "1"})
+        return Reply(_completion(reply), trickles=isinstance(reply, Message) and reply.trickles)
 
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        seen.url = f"http://127.0.0.1:{server.server_port}/v1"
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        try:
-            yield seen
-        finally:
-            server.shutdown()
-
-
-@contextmanager
-def dead_server():
-    """The URL of a port that we hold and on which nothing listens."""
-    with socket.socket() as held:
-        held.bind(("127.0.0.1", 0))
-        yield f"http://127.0.0.1:{held.getsockname()[1]}/v1"
+    with loopback_server(answer) as url:
+        seen.url = f"{url}/v1"
+        yield seen
 
 
 class ScriptedModel(SimpleChatModel):

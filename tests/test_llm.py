@@ -8,7 +8,8 @@ from claimsift.chat_server import checked_url
 from claimsift.errors import InputError, ModelError
 from claimsift.llm import Shape, make_llm
 from claimsift.settings import load_settings
-from tests.scripted_chat import Refusal, ScriptedModel, chat_server, dead_server
+from tests.scripted_chat import Message, Refusal, ScriptedModel, chat_server
+from tests.support.loopback import dead_server
 
 KEY = "sk-test-0123456789abcdef"
 
@@ -23,8 +24,8 @@ def no_inherited_keys(monkeypatch):
         monkeypatch.delenv(name, raising=False)
 
 
-def llm_at(url):
-    return make_llm(load_settings(llm="m", llm_url=url))
+def llm_at(url, model="m", **settings):
+    return make_llm(load_settings(llm=model, llm_url=url, **settings))
 
 
 def ask(llm, text="The tent is green."):
@@ -126,3 +127,73 @@ def test_a_server_that_is_down_is_named():
 def test_any_langchain_model_will_do():
     llm = make_llm(load_settings(), ScriptedModel(script=lambda _, data: {"colour": data["text"].split()[-1]}))
     assert (llm.name, ask(llm).value.colour) == ("ScriptedModel", "green.")
+
+
+def test_a_rejected_max_tokens_becomes_a_cap_with_room_to_think():
+    def reasoning_model(request):
+        if "max_tokens" in request:
+            return Refusal(400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.")
+        return {"colour": "green"}
+
+    with chat_server(reasoning_model) as server:
+        assert ask(llm_at(server.url)).value
+    assert 1000 < server.requests[-1]["max_completion_tokens"] < 10_000
+
+
+def test_thinking_is_turned_off_in_the_way_that_ollama_reads():
+    def ollama(request):
+        thinking = Message({"content": "", "reasoning": "The user wants"}, finish_reason="length")
+        return {"colour": "green"} if request.get("reasoning_effort") == "none" else thinking
+
+    with chat_server(ollama) as server:
+        assert ask(llm_at(server.url)).value
+
+
+@pytest.mark.parametrize("complaint", ["Unrecognized argument: reasoning_effort", 'invalid think value: "none"'])
+def test_a_server_that_cannot_turn_thinking_off_is_asked_without(complaint):
+    def script(request):
+        return Refusal(400, complaint) if "reasoning_effort" in request else {"colour": "green"}
+
+    with chat_server(script) as server:
+        assert ask(llm_at(server.url)).value
+
+
+def test_a_query_in_the_base_url_follows_the_path():
+    with chat_server(lambda _: {"colour": "green"}) as server:
+        assert ask(llm_at(f"{server.url}/deployments/m/chat/completions?api-version=2024-10-21")).value
+    assert server.paths == ["/v1/deployments/m/chat/completions?api-version=2024-10-21"]
+
+
+def test_a_server_of_your_own_gets_chat_requests_whatever_the_models_name():
+    with chat_server(lambda _: {"colour": "green"}) as server:
+        assert ask(llm_at(server.url, "team-codex-7b")).value
+
+
+@pytest.mark.parametrize(
+    ("message", "remedy", "requests"),
+    [("Rate limit reached for requests", "Lower --concurrency", 3), ("insufficient_quota", "plan and billing", 1)],
+)
+def test_a_429_names_its_own_remedy(message, remedy, requests):
+    with chat_server(lambda _: Refusal(429, message)) as server, pytest.raises(ModelError, match=remedy):
+        ask(llm_at(server.url))
+    assert len(server.requests) == requests
+
+
+@pytest.mark.parametrize(
+    ("reply", "said"),
+    [
+        (Message({"content": None, "refusal": "I cannot help with that."}), "I cannot help"),
+        (Message({"content": None}, finish_reason="content_filter"), "a content filter"),
+    ],
+)
+def test_a_refusal_is_reported_as_one_and_not_asked_again(reply, said):
+    with chat_server(lambda _: reply) as server:
+        assert f"declined: {said}" in ask(llm_at(server.url)).problem
+    assert len(server.requests) == 1
+
+
+def test_the_timeout_stops_a_server_that_trickles(monkeypatch):
+    monkeypatch.setattr("time.sleep", lambda _: None)
+    slow = Message({"content": '{"colour": "green"}'}, trickles=True)
+    with chat_server(lambda _: slow) as server, pytest.raises(ModelError, match="--timeout"):
+        ask(llm_at(server.url, timeout=0.3))

@@ -30,7 +30,7 @@ LAYERS = [
     "readers",
     "models language llm gate",
     "chat_server protocols settings",
-    "files records",
+    "files records remote",
     "documents errors hooks plain",
 ]
 

@@ -13,6 +13,7 @@ from filelock import FileLock
 from claimsift.agent.engine import Engine
 from claimsift.agent.provenance import code_digest
 from claimsift.errors import ClaimsiftError, StoreError
+from claimsift.files import draft_of
 from claimsift.indexing.database import DATABASE_NAME
 from claimsift.indexing.index import Index
 from claimsift.records import Report, Row
@@ -108,8 +109,8 @@ def _unpacked(reference: Any, job: Job, settings: Settings) -> Index:
         if (index := _opened(folder, job, settings)) is None:
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir()
-            (folder / "partial").write_bytes(_result(reference))
-            (folder / "partial").rename(folder / DATABASE_NAME)
+            with draft_of(folder / DATABASE_NAME) as draft:
+                draft.write_bytes(_result(reference))
             index = _opened(folder, job, settings)
     if index is None:
         raise StoreError("The index changed while the run was starting.")

@@ -4,15 +4,17 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, NamedTuple
 
-from claimsift.chat_server import NO_KEY, NO_THINKING, RETRIES, Endpoint, Fuse, TooLong, find_key, in_threads
+from claimsift.chat_server import NO_KEY, NO_THINKING, Endpoint, Outage, TooLong, client_arguments, find_key, refusal_in
 from claimsift.checker.chat_judge import JudgePrompt
 from claimsift.checker.chunks import halves
 from claimsift.checker.fusion import Grid, fuse
 from claimsift.errors import ModelError
+from claimsift.plain import one_line
 from claimsift.protocols import Score
+from claimsift.remote import Breaker, in_threads
 
 KEY_VARIABLE = "CLAIMSIFT_CHECKER_API_KEY"
 DEFAULT_LENGTH = 4096  # Ollama's default context, beyond which it cuts a prompt without saying so
@@ -23,6 +25,13 @@ _CLAIMS_IN_A_RUN = 8
 _TOKENS_FOR_A_WRITTEN_LABEL = 16
 _SHORTEST_CHUNK = 200  # characters; if so little overflows, the fault is not the document's
 _LIKELY_TOKEN = re.compile(r"[A-Za-z]{1,5}|\S|\n")
+
+
+class _Completion(NamedTuple):
+    text: str
+    likeliest: list[tuple[str, float]]  # first tokens, with their probabilities
+    usage: Counter[str]
+    refusal: str | None
 
 
 class ServedJudge:
@@ -38,7 +47,12 @@ class ServedJudge:
         self.reads_words = self.chunk_size // 2
         self._url, self._timeout, self._key = url, timeout, find_key(KEY_VARIABLE)
         self._endpoint = Endpoint(
-            prompt.model, url=url, key_variable=KEY_VARIABLE, concurrency=concurrency, secrets=[self._key]
+            prompt.model,
+            url=url,
+            key_variable=KEY_VARIABLE,
+            concurrency=concurrency,
+            timeout=timeout,
+            secrets=[self._key],
         )
 
     def count_tokens(self, text: str) -> int:
@@ -65,12 +79,14 @@ class ServedJudge:
             for start in range(0, len(positions), _CLAIMS_IN_A_RUN)
         ]
         scores: dict[int, Score] = {}
-        batch = Fuse()
+        breaker = Breaker(Outage)
 
         def judge_run(positions: list[int]) -> None:
             for position in positions:
-                result = batch.attempt(self._judge, *pairs[position])
-                scores[position] = Score(error=str(result)) if isinstance(result, ModelError) else result
+                try:
+                    scores[position] = breaker.call(self._judge, *pairs[position])
+                except ModelError as error:
+                    scores[position] = Score(error=str(error))
 
         in_threads(judge_run, runs, self._endpoint.concurrency)
         return [scores[position] for position in range(len(pairs))]
@@ -85,38 +101,42 @@ class ServedJudge:
         return fuse(Grid(pieces, [claim], [[self._judge(piece, claim)] for piece in pieces]))
 
     def _ask(self, messages: list[dict[str, str]]) -> Score:
-        usage: Counter[str] = Counter()
-        text, likeliest = self._complete(messages, usage, max_tokens=1)
-        score = self.prompt.from_tokens(likeliest) or self.prompt.from_text(text)
-        if score is None:  # the label may follow some markup, or take two tokens
-            text, _ = self._complete(messages, usage, max_tokens=_TOKENS_FOR_A_WRITTEN_LABEL)
-            score = self.prompt.from_text(text) or self.prompt.unreadable(text)
+        reply = self._complete(messages, max_tokens=1)
+        usage = reply.usage
+        score = self.prompt.from_tokens(reply.likeliest) or self.prompt.from_text(reply.text)
+        if score is None and not reply.refusal:  # the label may follow some markup, or take two tokens
+            reply = self._complete(messages, max_tokens=_TOKENS_FOR_A_WRITTEN_LABEL)
+            usage.update(reply.usage)
+            score = self.prompt.from_text(reply.text)
+        if reply.refusal:
+            said = one_line(reply.refusal, 200)
+            score = Score(error=f"The judge {self.prompt.model} declined ({said}). Use another judge for this text.")
+        score = score or self.prompt.unreadable(reply.text)
         score.usage = dict(usage)
         return score
 
-    def _complete(
-        self, messages: list[dict[str, str]], usage: Counter[str], max_tokens: int
-    ) -> tuple[str, list[tuple[str, float]]]:
-        """Return the reply and its likeliest first tokens, and add to the usage."""
-
-        def request(options: dict[str, Any]) -> tuple[str, list[tuple[str, float]]]:
-            reply = self._client.chat.completions.create(model=self.prompt.model, messages=messages, extra_body=options)
-            if not getattr(reply, "choices", None):
-                raise ModelError("its reply is not a chat completion")
-            usage["judge_requests"] += 1
-            if reply.usage:
-                usage["prompt_tokens"] += reply.usage.prompt_tokens or 0
-                usage["cached_tokens"] += getattr(reply.usage.prompt_tokens_details, "cached_tokens", None) or 0
-            choice = reply.choices[0]
-            tokens = (choice.logprobs and choice.logprobs.content and choice.logprobs.content[0].top_logprobs) or []
-            known = [(token.token, math.exp(token.logprob)) for token in tokens if token.logprob is not None]
-            return choice.message.content or "", known
-
+    def _complete(self, messages: list[dict[str, str]], max_tokens: int) -> _Completion:
+        create = partial(self._completions.create, model=self.prompt.model, messages=messages)
         wanted = {"temperature": 0, "max_tokens": max_tokens, "logprobs": True, "top_logprobs": self.prompt.top_tokens}
-        return self._endpoint.send(request, wanted | NO_THINKING)
+        return self._endpoint.send(lambda options: _read(create(extra_body=options)), wanted | NO_THINKING)
 
     @cached_property
-    def _client(self) -> Any:
+    def _completions(self) -> Any:
         from openai import OpenAI
 
-        return OpenAI(base_url=self._url, api_key=self._key or NO_KEY, timeout=self._timeout, max_retries=RETRIES)
+        return OpenAI(api_key=self._key or NO_KEY, **client_arguments(self._url, self._timeout)).chat.completions
+
+
+def _read(reply: Any) -> _Completion:
+    if not getattr(reply, "choices", None):
+        raise ModelError("its reply is not a chat completion")
+    usage = Counter(judge_requests=1)
+    if reply.usage:
+        usage["prompt_tokens"] = reply.usage.prompt_tokens or 0
+        usage["cached_tokens"] = getattr(reply.usage.prompt_tokens_details, "cached_tokens", None) or 0
+    choice = reply.choices[0]
+    has_logprobs = choice.logprobs and choice.logprobs.content
+    tokens = (choice.logprobs.content[0].top_logprobs or []) if has_logprobs else []
+    likeliest = [(token.token, math.exp(token.logprob)) for token in tokens if token.logprob is not None]
+    refusal = refusal_in(choice.message.refusal, choice.finish_reason)
+    return _Completion(choice.message.content or "", likeliest, usage, refusal)

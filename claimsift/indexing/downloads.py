@@ -1,20 +1,21 @@
 """One polite HTTP request: paced, retried, and bounded in size and time."""
 
+import math
 import time
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from email.utils import parsedate_to_datetime
+from functools import partial
 
 import httpx
 
 from claimsift import __version__
 from claimsift.errors import InputError
 from claimsift.readers.limits import MEGABYTE
+from claimsift.remote import LONGEST_PAUSE, PassingFault, with_retries
 
 AGENT = "claimsift"
 _PASSING = {408, 425, 429, 500, 502, 503, 504}
-_LONGEST_WAIT = 60.0
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,12 @@ class Reply:
     status: int
     headers: httpx.Headers
     data: bytes
+
+
+class _Busy(PassingFault):
+    def __init__(self, reply: Reply) -> None:
+        super().__init__(f"HTTP {reply.status}", reply.headers)
+        self.reply = reply
 
 
 class Downloader:
@@ -36,24 +43,28 @@ class Downloader:
 
     def get(self, url: httpx.URL, headers: dict[str, str], pause: float = 0) -> Reply:
         """The reply, with no redirect followed. `pause` is the least gap that the site asks for."""
-        wait = 0.0
-        for attempt in range(1, self._attempts + 1):
-            gap = max(self._pause, min(pause, _LONGEST_WAIT), wait)
-            if url.netloc in self._last_request:
-                time.sleep(max(0, self._last_request[url.netloc] + gap - time.monotonic()))
-            wait = self._pause * 2**attempt
-            try:
-                reply = self._request(url, headers)
-            except (httpx.HTTPError, zlib.error) as error:
-                if attempt == self._attempts or not isinstance(error, httpx.TransportError):
-                    reason = str(error) or type(error).__name__
-                    raise InputError(f"it cannot be fetched ({reason}). Check the address and try again.") from None
-                continue
-            finally:
-                self._last_request[url.netloc] = time.monotonic()
-            wait = max(wait, _retry_after(reply))
-            if reply.status not in _PASSING or wait > _LONGEST_WAIT:
-                break
+        attempt = partial(self._attempt, url, headers, max(self._pause, min(pause, LONGEST_PAUSE)))
+        try:
+            return with_retries(attempt, attempts=self._attempts, first_pause=2 * self._pause)
+        except _Busy as busy:
+            return busy.reply
+        except PassingFault as fault:
+            raise InputError(str(fault)) from None
+
+    def _attempt(self, url: httpx.URL, headers: dict[str, str], gap: float) -> Reply:
+        wait = self._last_request.get(url.netloc, -math.inf) + gap - time.monotonic()
+        if wait > 0:
+            time.sleep(wait)
+        try:
+            reply = self._request(url, headers)
+        except (httpx.HTTPError, zlib.error) as error:
+            kind = PassingFault if isinstance(error, httpx.TransportError) else InputError
+            reason = str(error) or type(error).__name__
+            raise kind(f"it cannot be fetched ({reason}). Check the address and try again.") from None
+        finally:
+            self._last_request[url.netloc] = time.monotonic()
+        if reply.status in _PASSING:
+            raise _Busy(reply)
         return reply
 
     def _request(self, url: httpx.URL, headers: dict[str, str]) -> Reply:
@@ -85,11 +96,3 @@ class Downloader:
             yield b"" if unpacker.eof else unpacker.decompress(chunk, self._max_bytes + 1)
         if not unpacker.eof:
             raise zlib.error("the reply was cut short")
-
-
-def _retry_after(reply: Reply) -> float:
-    value = reply.headers.get("retry-after", "0")
-    try:
-        return float(value) if value.isdecimal() else parsedate_to_datetime(value).timestamp() - time.time()
-    except (ValueError, OverflowError):
-        return 0

@@ -1,7 +1,6 @@
 """The file round a FAISS index: a header that says what it holds, a checksum, and replacement in one step."""
 
 import hashlib
-import os
 import struct
 import time
 import zlib
@@ -9,6 +8,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
+
+from claimsift.files import draft_of
 
 _MAGIC = b"claimsift faiss 1\n"
 _HEADER = struct.Struct(f"<{len(_MAGIC)}s32s32s")  # the magic, the kind of vectors, the state of the index
@@ -42,23 +43,17 @@ def read(path: Path, kind: str, parse: Callable[[Callable[[int], bytes]], Any]) 
 
 def write(path: Path, kind: str, state: bytes, dump: Callable[[Callable[[bytes], int]], None]) -> None:
     """A read-only folder or a full disk is no error: the next reader builds the index from SQLite."""
-    draft = path.with_name(f"{path.name}.{os.urandom(6).hex()}.tmp")
-    try:
-        with suppress(OSError, RuntimeError):  # FAISS turns an error in its callback into the latter
-            for old in path.parent.glob(f"{path.name}.*.tmp"):
-                if time.time() - old.stat().st_mtime > _ABANDONED_SECONDS:
-                    old.unlink(missing_ok=True)
-            with draft.open("w+b") as file:
-                file.write(_CHECKSUM.pack(0) + _HEADER.pack(_MAGIC, stamp(kind), state))
-                dump(file.write)
-                file.seek(_CHECKSUM.size)
-                checksum = _checksum(file)
-                file.seek(0)
-                file.write(_CHECKSUM.pack(checksum))
-            draft.replace(path)
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+    with suppress(OSError, RuntimeError):  # FAISS turns an error in its callback into the latter
+        for old in path.parent.glob(f"*{path.name}.*.tmp"):
+            if time.time() - old.stat().st_mtime > _ABANDONED_SECONDS:
+                old.unlink(missing_ok=True)
+        with draft_of(path) as draft, draft.open("w+b") as file:
+            file.write(_CHECKSUM.pack(0) + _HEADER.pack(_MAGIC, stamp(kind), state))
+            dump(file.write)
+            file.seek(_CHECKSUM.size)
+            checksum = _checksum(file)
+            file.seek(0)
+            file.write(_CHECKSUM.pack(checksum))
 
 
 def _checksum(file: BinaryIO) -> int:

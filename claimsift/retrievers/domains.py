@@ -1,12 +1,16 @@
 """Web addresses: which are one page or one site, and which the user allows."""
 
 from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from claimsift.errors import InputError
 from claimsift.settings import Settings
 
-_REGISTRIES = frozenset("ac co com edu go gob gouv gov mil ne net or org".split())  # as in "co.uk"
+if TYPE_CHECKING:
+    from tldextract import TLDExtract
+
 _TRACKING = ("utm_", "fbclid", "gclid", "mc_", "ref")
 
 
@@ -33,10 +37,24 @@ def page_key(url: str) -> str:
 
 
 def site_of(url: str) -> str:
-    """The domain that one publisher owns."""
-    labels = _host_and_path(url)[0].split(".")
-    is_under_registry = len(labels) > 2 and len(labels[-1]) == 2 and labels[-2] in _REGISTRIES
-    return ".".join(labels[-3 if is_under_registry else -2 :])
+    """The domain that one publisher owns, such as example.co.uk or ada.github.io."""
+    host = _host_and_path(url)[0]
+    parts = _suffix_list()(host, include_psl_private_domains=True)
+    has_unlisted_suffix = parts.subdomain and not parts.suffix  # as inside a company's network
+    return ".".join(host.split(".")[-2:]) if has_unlisted_suffix else parts.top_domain_under_public_suffix or host
+
+
+def _is_suffix(host: str) -> bool:
+    """True for `gov` and `co.uk`, under which others register their domains."""
+    return "." not in host or not _suffix_list()(host).domain
+
+
+@cache
+def _suffix_list() -> "TLDExtract":
+    """The Public Suffix List as tldextract ships it. Nothing is fetched, and nothing is written."""
+    from tldextract import TLDExtract
+
+    return TLDExtract(suffix_list_urls=(), cache_dir=None)
 
 
 class DomainList:
@@ -44,11 +62,17 @@ class DomainList:
 
     def __init__(self, entries: Sequence[str], setting: str) -> None:
         self._entries = [_host_and_path(entry) for entry in entries]
-        self.hosts = list(dict.fromkeys(host for host, _ in self._entries))
-        self.whole_hosts = list(dict.fromkeys(host for host, path in self._entries if not path))
         for entry, (host, _) in zip(entries, self._entries, strict=True):
             if not host or " " in host:
                 raise InputError(f"{setting} holds {entry!r}, which is not a domain. Write it as example.org.")
+
+    def __bool__(self) -> bool:
+        return bool(self._entries)
+
+    def patterns(self, *, with_folders: bool = True) -> list[str]:
+        """The entries as a search engine takes them: `*.gov`, `example.org` or `example.org/docs`."""
+        entries = [(host, folder) for host, folder in self._entries if with_folders or not folder]
+        return list(dict.fromkeys(f"*.{host}" if _is_suffix(host) else host + folder for host, folder in entries))
 
     def place_of(self, url: str) -> int | None:
         """The position of the first entry that covers the URL."""
@@ -73,7 +97,7 @@ class Domains:
             return "the answer is published there"
         if self.denied.place_of(url) is not None:
             return "its domain is denied"
-        if self.allowed.hosts and self.allowed.place_of(url) is None:
+        if self.allowed and self.allowed.place_of(url) is None:
             return "its domain is not among those allowed"
         return None
 

@@ -2,13 +2,14 @@
 
 import hashlib
 import json
-import uuid
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import AwareDatetime, BaseModel
+
+from claimsift.files import draft_of
 
 
 class Page(BaseModel, frozen=True):
@@ -19,8 +20,8 @@ class Page(BaseModel, frozen=True):
     retrieved_at: str | None = None
 
 
-class _Entry(BaseModel):
-    version: Literal[1] = 1
+class _SavedSearch(BaseModel):
+    version: Literal[1, 2] = 2
     saved: AwareDatetime
     request: dict[str, Any]
     pages: list[Page]
@@ -34,22 +35,19 @@ class SearchCache:
 
     def get(self, request: dict[str, Any]) -> list[Page] | None:
         try:
-            entry = _Entry.model_validate_json(self._path(request).read_bytes())
+            search = _SavedSearch.model_validate_json(self._path(request).read_bytes())
         except (OSError, ValueError):
             return None
-        return entry.pages if (datetime.now(UTC) - entry.saved).total_seconds() < self._fresh_seconds else None
+        is_fresh = (datetime.now(UTC) - search.saved).total_seconds() < self._fresh_seconds
+        may_have_failed = search.version == 1 and not search.pages  # that version saved some errors as empty searches
+        return search.pages if is_fresh and not may_have_failed else None
 
     def put(self, request: dict[str, Any], pages: list[Page]) -> None:
-        draft = self._folder / f"{uuid.uuid4().hex}.tmp"
+        search = _SavedSearch(saved=datetime.now(UTC), request=request, pages=pages)
         with suppress(OSError):
-            try:
-                self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                draft.write_text(
-                    _Entry(saved=datetime.now(UTC), request=request, pages=pages).model_dump_json(), "utf-8"
-                )
-                draft.replace(self._path(request))
-            finally:
-                draft.unlink(missing_ok=True)
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with draft_of(self._path(request)) as draft:
+                draft.write_text(search.model_dump_json(), "utf-8")
 
     def _path(self, request: dict[str, Any]) -> Path:
         return self._folder / f"{hashlib.sha256(json.dumps(request, sort_keys=True).encode()).hexdigest()}.json"

@@ -1,14 +1,15 @@
 """Web search with Tavily: queries in, whole pages out, within the budget and through the cache."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
 
-from claimsift.chat_server import in_threads
 from claimsift.errors import InputError, SearchError
+from claimsift.remote import in_threads
 from claimsift.retrievers.budget import Budget
 from claimsift.retrievers.domains import Domains, is_link
 from claimsift.retrievers.search_cache import Page, SearchCache
@@ -18,6 +19,8 @@ _RESULTS = 5
 _LONGEST_QUERY = 380  # characters; Tavily refuses 400
 _LONGEST_PAGE = 300_000  # characters
 _MOST_ALLOWED, _MOST_DENIED = 300, 20  # domains sent along; a long deny list empties Tavily's results
+_PAGES_FOR_A_CREDIT = 5  # of those that `extract` fetches
+_QUOTED_PHRASE = re.compile(r'(?<!\S)"[^"]+"')
 
 
 @dataclass
@@ -69,10 +72,11 @@ class TavilySearch:
         return {"endpoint": self._endpoint, **self._request(query)}
 
     def _request(self, query: str) -> dict[str, Any]:
-        allowed, denied = self._domains.allowed.hosts, self._domains.denied.whole_hosts
+        query = query[:_LONGEST_QUERY].encode(errors="replace").decode()
+        allowed, denied = self._domains.allowed.patterns(), self._domains.denied.patterns(with_folders=False)
         is_filtered_here = len(allowed) > _MOST_ALLOWED or len(denied) > _MOST_DENIED
-        return {
-            "query": query[:_LONGEST_QUERY].encode(errors="replace").decode(),
+        request = {
+            "query": query,
             "search_depth": "basic",
             "max_results": 2 * _RESULTS if is_filtered_here else _RESULTS,
             "include_raw_content": "markdown",
@@ -80,29 +84,37 @@ class TavilySearch:
             "include_domains": allowed if 0 < len(allowed) <= _MOST_ALLOWED else None,
             "exclude_domains": denied if 0 < len(denied) <= _MOST_DENIED else None,
         }
+        # Without exact_match, Tavily ignores quotation marks.
+        return request | {"exact_match": True} if _QUOTED_PHRASE.search(query) else request
 
     def _send(self, query: str, budget: Budget) -> Searched:
         assert self._service is not None
         searched = Searched()
         try:
-            reply = self._service.call("search", self._request(query), budget)
+            reply = self._service.search(self._request(query), budget)
             searched.usage.update(searches=1, credits=_credits(reply, 1))
             searched.pages = _pages(reply)
-            # A result's `content` is a generated summary, so a page that came without its text is fetched.
-            if blank := [p.url for p in searched.pages if not p.text and not self._domains.objection(p.url)]:
-                fields = {"urls": blank, "format": "markdown", "include_usage": True}
-                reply = self._service.call("extract", fields, budget)
-                texts = {page.url: page.text for page in _pages(reply)}
-                searched.usage.update(credits=_credits(reply, len(texts) / 5))
-                searched.pages = [p.model_copy(update={"text": texts.get(p.url, p.text)}) for p in searched.pages]
-                if not any(page.text for page in searched.pages):
-                    raise SearchError("Tavily found pages, but could fetch the text of none. Try again later.")
+            self._fetch_missing_texts(searched, budget)
         except SearchError as error:
-            searched.error = None if any(page.text for page in searched.pages) else str(error)
+            has_some_text = any(page.text for page in searched.pages)
+            searched.error = None if has_some_text else str(error)
             return searched
         if self._cache:
             self._cache.put(self._cache_key(query), searched.pages)
         return searched
+
+    def _fetch_missing_texts(self, searched: Searched, budget: Budget) -> None:
+        """A result's `content` is a generated summary, so a page that came without its own text is fetched."""
+        assert self._service is not None
+        blank = [page.url for page in searched.pages if not page.text and not self._domains.objection(page.url)]
+        if not blank:
+            return
+        reply = self._service.extract(blank, budget)
+        texts = {page.url: page.text for page in _pages(reply)}
+        searched.usage.update(credits=_credits(reply, len(texts) / _PAGES_FOR_A_CREDIT))
+        searched.pages = [page.model_copy(update={"text": texts.get(page.url, page.text)}) for page in searched.pages]
+        if not any(page.text for page in searched.pages):
+            raise SearchError("Tavily found pages, but could fetch the text of none. Try again later.")
 
 
 def _pages(reply: dict[str, Any]) -> list[Page]:

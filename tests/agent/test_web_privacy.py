@@ -93,7 +93,8 @@ def test_a_public_claim_carries_nothing_of_its_neighbours(answer):
 )
 def test_a_name_is_not_the_first_person(answer):
     with on_the_web() as (verifier, _):
-        assert all(claim.searches for claim in verifier.verify(answer).claims)
+        claims = verifier.verify(answer).claims
+    assert claims and all(claim.searches for claim in claims)
 
 
 def test_opinions_are_never_searched():

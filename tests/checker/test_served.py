@@ -6,7 +6,7 @@ import pytest
 
 from claimsift.checker.choose import make_checker
 from claimsift.settings import load_settings
-from tests.scripted_chat import Refusal, Tokens, chat_server
+from tests.scripted_chat import Message, Refusal, Tokens, chat_server
 
 PAIR = ("The Tarn kettle is made of steel.", "The Tarn kettle is made of plastic.")
 TRUE, UNKNOWN = Tokens({"True": 0.9, "Unknown": 0.1}), Tokens({"Unknown": 0.9, "True": 0.1})
@@ -115,9 +115,44 @@ def test_one_unreadable_answer_fails_only_its_pair():
     assert "no label" in odd.error and good.error is None
 
 
-def test_a_server_without_logprobs_is_read_as_text():
+@pytest.mark.parametrize(
+    "complaint",
+    [
+        "Invalid value for 'top_logprobs': must be less than or equal to 5.",
+        "Requested sample logprobs of 20, which is greater than max allowed: 5",
+    ],
+)
+def test_a_limit_on_top_logprobs_is_kept_to(complaint):
+    with chat_server(lambda request: Refusal(400, complaint) if request.get("top_logprobs", 0) > 5 else TRUE) as server:
+        judge(server, concurrency=1).check([PAIR, PAIR])
+    assert [request.get("top_logprobs") for request in server.requests] == [20, 5, 5]
+
+
+def test_a_thinking_model_on_ollama_gives_a_label():
+    thinking = Message({"content": "", "reasoning": "Okay"}, finish_reason="length")
+    with chat_server(lambda request: TRUE if request.get("reasoning_effort") == "none" else thinking) as server:
+        assert judge(server).check([PAIR])[0].support == pytest.approx(0.9)
+
+
+def test_a_query_in_the_base_url_follows_the_path():
+    with chat_server(lambda _: TRUE) as server:
+        server.url += "?api-version=preview"
+        assert judge(server).check([PAIR])[0].error is None
+    assert server.paths == ["/v1/chat/completions?api-version=preview"]
+
+
+def test_a_refusal_is_reported_as_one():
+    with chat_server(lambda _: Message({"content": None, "refusal": "I cannot help."})) as server:
+        assert "declined (I cannot help.)" in judge(server).check([PAIR])[0].error
+
+
+@pytest.mark.parametrize(
+    "complaint",
+    ["'logprobs' is not supported", "Unable to submit request because Logprobs is not supported for v-3.5."],
+)
+def test_a_server_without_logprobs_is_read_as_text(complaint):
     def script(request):
-        return Refusal(400, "'logprobs' is not supported") if "logprobs" in request else "**False**, it is steel."
+        return Refusal(400, complaint) if "logprobs" in request else "**False**, it is steel."
 
     with chat_server(script) as server:
         [score] = judge(server).check([PAIR])

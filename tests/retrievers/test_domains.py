@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from claimsift.errors import InputError
@@ -37,6 +40,21 @@ def test_one_page_has_one_key():
 def test_a_site_is_what_one_publisher_owns():
     assert site_of("https://en.atlas.example/a") == site_of("https://de.atlas.example/b") == "atlas.example"
     assert site_of("https://news.example.co.uk/") == "example.co.uk"
+    assert site_of("https://docs.ada.github.io/") == "ada.github.io" != site_of("https://bo.github.io/")
+    assert site_of("https://www.gov.uk/") == "gov.uk" and site_of("http://192.0.2.7:8080/") == "192.0.2.7"
+
+
+def test_the_list_of_suffixes_is_never_fetched():
+    program = """
+import sys
+from claimsift.retrievers.domains import site_of
+def refuse(event, _):
+    if event in ("socket.getaddrinfo", "socket.connect"):
+        sys.exit(event)
+sys.addaudithook(refuse)
+assert site_of("https://a.b.co.uk/") == "b.co.uk"
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def test_only_web_addresses_are_links():

@@ -6,12 +6,11 @@ import pytest
 from claimsift import Verifier
 from claimsift.errors import InputError
 from claimsift.retrievers import budget as budget_module
-from claimsift.retrievers import tavily_service
 from claimsift.retrievers.budget import Budget, RateLimit
 from claimsift.retrievers.domains import Domains
 from claimsift.retrievers.tavily import TavilySearch
 from claimsift.settings import load_settings
-from tests.scripted_chat import dead_server
+from tests.support.loopback import dead_server
 from tests.support.tavily_server import KEY, Fault, tavily_server
 from tests.support.web import BRIDGE, page
 
@@ -33,7 +32,9 @@ class Clock:
 @pytest.fixture(autouse=True)
 def clock(monkeypatch):
     monkeypatch.setenv("TAVILY_API_KEY", KEY)
-    monkeypatch.setattr(tavily_service, "time", clock := Clock())
+    clock = Clock()
+    for module in ("claimsift.remote", "tenacity"):
+        monkeypatch.setattr(f"{module}.time", clock)
     return clock
 
 
@@ -189,7 +190,7 @@ def test_failures_and_damaged_or_newer_entries_are_not_replayed(tmp_path):
     with tavily_server([BRIDGE], lambda number, _: Fault(400) if number == 1 else None) as tavily:
         assert search(tavily.url, cache_dir=tmp_path).error and search(tavily.url, cache_dir=tmp_path).pages
         [entry] = tmp_path.rglob("*.json")
-        for text in (json.dumps(json.loads(entry.read_text()) | {"version": 2}), '{"pag'):
+        for text in (json.dumps(json.loads(entry.read_text()) | {"version": 3}), '{"pag'):
             entry.write_text(text)
             assert search(tavily.url, cache_dir=tmp_path).usage["searches"] == 1
 
@@ -199,3 +200,47 @@ def test_no_cache_writes_nothing_and_cannot_be_replayed(tmp_path):
         assert search(tavily.url, cache_dir=tmp_path, no_cache=True).pages and not any(tmp_path.iterdir())
         with pytest.raises(InputError, match="--offline"):
             client(tavily.url, offline=True, no_cache=True)
+
+
+@pytest.mark.parametrize("body", [{"error": f"No quota for {KEY}"}, {"error": "No quota", "results": []}, {}])
+def test_an_error_with_status_200_is_no_empty_search(tmp_path, body):
+    with tavily_server([BRIDGE], lambda *_: Fault(body=json.dumps(body).encode())) as tavily:
+        found = search(tavily.url, cache_dir=tmp_path)
+    assert "not a list of results" in found.error and KEY not in found.error
+    assert not list(tmp_path.rglob("*.json"))
+
+
+def test_an_empty_search_is_cached_but_not_believed_of_a_release_that_saved_errors_so(tmp_path):
+    with tavily_server() as tavily:
+        assert search(tavily.url, cache_dir=tmp_path).error is None
+        assert search(tavily.url, cache_dir=tmp_path).usage == {"cached_searches": 1}
+        [entry] = tmp_path.rglob("*.json")
+        entry.write_text(json.dumps(json.loads(entry.read_text()) | {"version": 1}))
+        assert search(tavily.url, cache_dir=tmp_path).usage["searches"] == 1
+
+
+def test_the_timeout_stops_a_server_that_trickles():
+    with tavily_server([BRIDGE], lambda *_: Fault(trickles=True)) as tavily:
+        assert "did not answer in time" in search(tavily.url, timeout=0.2).error
+
+
+def test_one_slow_page_does_not_lose_the_others():
+    slow = page("https://slow.example/", "Norvale Bridge", "It is long.", blank=True, slow=True)
+    with tavily_server([BRIDGE | {"blank": True}, slow]) as tavily:
+        found = search(tavily.url, timeout=3)
+    assert {p.url: p.text for p in found.pages} == {BRIDGE["url"]: BRIDGE["text"], slow["url"]: ""}
+
+
+def test_suffixes_and_folders_are_sent_as_tavily_takes_them():
+    with tavily_server([BRIDGE]) as tavily:
+        assert search(tavily.url, allow_domains=["*.gov", "edu"], deny_domains=[".is"]).error is None
+        search(tavily.url, allow_domains=["gov.uk", "*.github.io", "https://atlas.example/wiki/"])
+    suffixes, others = tavily.requests
+    assert (suffixes["include_domains"], suffixes["exclude_domains"]) == (["*.gov", "*.edu"], ["*.is"])
+    assert others["include_domains"] == ["*.gov.uk", "github.io", "atlas.example/wiki"]
+
+
+@pytest.mark.parametrize(("query", "pages"), [('"Norvale Bridge" long', 1), ('Norvale 6" or 7" Bridge', 2)])
+def test_a_phrase_in_quotes_must_match_exactly(query, pages):
+    with tavily_server([BRIDGE, page("https://inn.example/", "Bridge Inn", "An inn in Norvale.")]) as tavily:
+        assert len(search(tavily.url, query).pages) == pages

@@ -1,13 +1,13 @@
 """A server on loopback that speaks Tavily's documented protocol, errors included, and searches by keywords (BM25)."""
 
-import json
 import re
 import sqlite3
 import threading
 import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.support.loopback import Reply, loopback_server
 
 KEY = "tvly-test-0123456789"
 SUMMARY = "A generated summary that must never be quoted."
@@ -20,10 +20,12 @@ class Fault:
     delay: float = 0
     headers: dict = field(default_factory=dict)
     body: bytes | None = None
+    trickles: bool = False
 
 
 class Tavily:
-    """`pages` are dicts of url, title, text and, optionally, published_date and `blank` (no text in a search).
+    """`pages` are dicts of url, title, text and, optionally, published_date, `blank` (no text in a search) and
+    `slow` (`extract` waits for it as long as it may, in vain).
 
     `fault(number, request)` may return a Fault for a request. `choose(query)` may return the URLs of the results.
     As the real service sometimes does, it ignores the domain lists.
@@ -43,7 +45,8 @@ class Tavily:
     def queries(self):
         return [request["query"] for request in self.requests if "query" in request]
 
-    def answer(self, path, authorization, request):
+    def answer(self, received):
+        path, authorization, request = received.path, received.headers["Authorization"], received.json
         with self._lock:
             self.requests.append(request)
             number = len(self.requests)
@@ -59,12 +62,18 @@ class Tavily:
             fault = Fault(400, "Query is too long or empty.")
         elif len(request.get("include_domains", [])) > 300 or len(request.get("exclude_domains", [])) > 150:
             fault = Fault(400, "Too many domains.")
+        elif any(map(_has_no_valid_domain, (request.get("include_domains"), request.get("exclude_domains")))):
+            fault = Fault(400, "All domains are invalid. Domains must have a valid suffix.")
         if fault.status != 200:
-            return fault, {"detail": {"error": fault.message}}
-        return fault, self._search(request) if path == "/search" else self._extract(request)
+            body = {"detail": {"error": fault.message}}
+        else:
+            body = self._search(request) if path == "/search" else self._extract(request)
+        return Reply(fault.body or body, fault.status, fault.headers, fault.trickles)
 
     def _search(self, request):
-        urls = (self.choose or self._by_keywords)(request["query"])[: request.get("max_results", 5)]
+        phrases = re.findall(r'"([^"]+)"', request["query"].lower()) if request.get("exact_match") else []
+        urls = (self.choose or self._by_keywords)(request["query"])
+        urls = [url for url in urls if self._holds(url, phrases)][: request.get("max_results", 5)]
         results = [
             {
                 **{name: page[name] for name in ("url", "title", "published_date") if name in page},
@@ -78,6 +87,9 @@ class Tavily:
         reply = {"query": request["query"], "answer": None, "images": [], "response_time": 0.0, "results": results}
         return reply | (usage if request.get("include_usage") else {})
 
+    def _holds(self, url, phrases):
+        return all(phrase in "{title} {text}".format(**self.pages[url]).lower() for phrase in phrases)
+
     def _by_keywords(self, query):
         match = " OR ".join(f'"{word}"' for word in re.findall(r"\w+", query)) or '""'
         with self._lock:
@@ -85,37 +97,21 @@ class Tavily:
             return [url for (url,) in rows]
 
     def _extract(self, request):
-        texts = {url: self.pages[url]["text"] for url in request["urls"]}
+        slow = [url for url in request["urls"] if self.pages[url].get("slow")]
+        time.sleep(request["timeout"] + 0.1 if slow else 0)
+        texts = {url: "" if url in slow else self.pages[url]["text"] for url in request["urls"]}
         return {
             "results": [{"url": url, "raw_content": text} for url, text in texts.items() if text],
             "failed_results": [{"url": url, "error": "Failed to fetch."} for url, text in texts.items() if not text],
         }
 
 
+def _has_no_valid_domain(domains):
+    return domains and all("." not in domain for domain in domains)
+
+
 @contextmanager
 def tavily_server(pages=(), fault=None, choose=None):
     tavily = Tavily(list(pages), fault, choose)
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            fault, reply = tavily.answer(self.path, self.headers["Authorization"], request)
-            body = fault.body or json.dumps(reply).encode()
-            with suppress(ConnectionError):  # the client may have timed out
-                self.send_response(fault.status)
-                for name, value in {"Content-Type": "application/json", **fault.headers}.items():
-                    self.send_header(name, value)
-                self.send_header("Content-Length", str(len(body)))
-                self.end_headers()
-                self.wfile.write(body)
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        tavily.url = f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        try:
-            yield tavily
-        finally:
-            server.shutdown()
+    with loopback_server(tavily.answer) as tavily.url:
+        yield tavily
