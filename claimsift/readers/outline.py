@@ -125,7 +125,7 @@ class _Outline:
                 self._below_heading(node, rank, following, here)
             elif key_of(node.text) not in self.titles and states_something(node, following):
                 self._add(node, node.text, "", here, tabular=False)
-            if level and len(node.text) <= 200:
+            if level and len(node.text) <= 200 and not (index and _is_last_tab(nodes[index - 1], node)):
                 open_headings.append((level, as_label(node.text)))
 
     def _below_heading(self, node: Node, rank: int, following: list[Node], within: _Within) -> None:
@@ -232,6 +232,12 @@ class _Outline:
             blocks[-1] = replace(blocks[-1], text=f"{blocks[-1].text} {text}")
         else:
             blocks += with_boxes_read(block)
+
+
+def _is_last_tab(before: Node, node: Node) -> bool:
+    """Whether "Reviews" only ends a row of tabs, and so does not head the panels that follow it."""
+    are_alike = (before.kind, before.level, before.strong) == (node.kind, node.level, node.strong)
+    return are_alike and bool(OTHER_VOICES.fullmatch(as_label(node.text)))
 
 
 def _is_remark_on(above: Block, block: Block) -> bool:

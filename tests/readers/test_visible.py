@@ -37,6 +37,10 @@ def test_only_what_can_be_seen_or_opened_is_read(markup):
     assert body(markup) == ["Weight: 187 g"]
 
 
+def test_a_tab_called_reviews_does_not_silence_the_other_tabs():
+    assert "Weight: 187 g" in body("<p class=tab-title>Details</p><p class=tab-title>Reviews</p><p>Weight: 187 g</p>")
+
+
 def test_a_footer_keeps_only_its_footnotes():
     note = "Flow was measured at a head of two metres."
     assert body(f"<p>Quiet</p><footer>Call us<ol><li>{note}</li></ol></footer>") == ["Quiet", note]

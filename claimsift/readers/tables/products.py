@@ -79,7 +79,8 @@ def row_documents(header: Header, body: Grid) -> Iterator[Document]:
     for product, variants in families(paths, records):
         document = record_document(product.fields, product.place)
         name = dict(product.fields).get(paths[name_at or 0], "")
-        if not document.names and (name if name_at is not None else not document.title and is_label(name)):
+        first_cell_serves = not document.title and is_label(name)  # where no column or code names the row
+        if name and not document.names and (name_at is not None or first_cell_serves):
             document.title, document.names = name, [name]
         for variant in variants:
             own = record_document(variant.fields, variant.place)
