@@ -16,6 +16,7 @@ CLAIMSIFT = (sys.executable, "-m", "claimsift")
 class Cost(NamedTuple):
     seconds: float
     gigabytes: float  # the peak resident memory
+    processor_seconds: float
 
     def __str__(self) -> str:
         return f"{self.seconds:.1f} s, {self.gigabytes:.2f} GB"
@@ -31,7 +32,8 @@ def run(command: Sequence[str], *arguments: object, cached: bool = False) -> Cos
         process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         sys.exit(f"`{' '.join(whole)}` exited with status {process.returncode}.")
-    return Cost(time.perf_counter() - started, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9)
+    gigabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
+    return Cost(time.perf_counter() - started, gigabytes, usage.ru_utime + usage.ru_stime)
 
 
 def verify(rows: Path, index: Path, *options: object, command: Sequence[str] = CLAIMSIFT, cached: bool = False) -> Cost:
