@@ -3,15 +3,17 @@
 import io
 import os
 import sys
+import warnings
 from contextlib import suppress
 
 from claimsift.errors import ClaimsiftError, describe
-from claimsift.plain import plain
+from claimsift.plain import one_line, plain
 
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # redirected on Windows, it lacks most characters
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {one_line(message)}\n"  # without our source line
     try:
         from claimsift.cli.app import app
 

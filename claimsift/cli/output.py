@@ -3,8 +3,9 @@
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Self
 
@@ -33,6 +34,11 @@ def show(text: str, *, stderr: bool = False) -> None:
     """Print a result unwrapped, whatever the stream can encode."""
     screen = console(stderr=stderr)
     screen.out(text.encode(screen.encoding, "replace").decode(screen.encoding), highlight=False)
+
+
+def warner() -> Callable[[str], None]:
+    """A function that says each warning once, however often its file is read."""
+    return cache(lambda message: say(f"Warning: {message}"))
 
 
 def console(*, stderr: bool = False) -> "Console":

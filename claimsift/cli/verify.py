@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from claimsift.cli.options import Docs, IndexFolder, open_verifier, with_settings
-from claimsift.cli.output import Out, Progress, console, exit_status, is_standard, new_lines, protect_inputs, say
+from claimsift.cli.output import (
+    Out,
+    Progress,
+    console,
+    exit_status,
+    is_standard,
+    new_lines,
+    protect_inputs,
+    say,
+    warner,
+)
 from claimsift.errors import ClaimsiftError, InputError
 from claimsift.settings import Settings
 
@@ -26,7 +36,7 @@ def verify(
     file: Annotated[
         str | None,
         typer.Argument(
-            metavar="FILE", help="Answers in CSV, TSV, XLSX, JSON, JSON Lines or text; - for standard input."
+            metavar="FILE", help="Answers in CSV, TSV, XLSX, XLS, ODS, JSON, JSON Lines or text; - for standard input."
         ),
     ] = None,
     text: Annotated[str | None, typer.Option(help="One answer, in place of FILE.")] = None,
@@ -142,10 +152,12 @@ def _answers(file: str | None, text: str | None, columns: dict[str, Any], defaul
     if file is None:
         return survey(lambda: iter([given]))
 
+    warn = warner()
+
     def read() -> Iterator["Row"]:
         from claimsift.readers.answers.answer_rows import read_rows
 
-        for row in read_rows(file, **columns):
+        for row in read_rows(file, warn=warn, **columns):
             yield row.model_copy(update={name: getattr(given, name) for name in defaults if getattr(row, name) is None})
 
     return survey(read, is_stream=file == "-" or not Path(file).is_file())

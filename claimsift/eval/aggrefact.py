@@ -1,6 +1,5 @@
 """LLM-AggreFact: how well a checker tells supported claims from the rest, given their documents."""
 
-import json
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -20,16 +19,20 @@ from claimsift.eval.inputs import Entry, File, Rows, grouped, read_entries, read
 from claimsift.eval.metrics import balanced_accuracy, figures, resampled_totals
 from claimsift.eval.runs import Evaluation, Figures, Progress, failures, recording, settings_of
 from claimsift.protocols import Checker
+from claimsift.readers.answers import roles as usual
+from claimsift.readers.answers.cell_values import as_document
+from claimsift.readers.answers.roles import Roles
 from claimsift.records import Run
 from claimsift.settings import Settings
 
-_COLUMNS = {
-    "doc": "doc document context evidence",
-    "claim": "claim statement hypothesis",
-    "label": "label gold",
-    "dataset": "dataset set",
-    "id": "id",
-}
+_COLUMNS = Roles(
+    {
+        **usual.PAIRS.names,
+        "label": "label; gold",
+        "dataset": "dataset; set",
+    },
+    main=("claim",),
+)
 _LABELS = {1: inputs.SUPPORTED, 0: f"{inputs.UNSUPPORTED}, {inputs.REFUTED}, {inputs.NO_EVIDENCE}"}
 
 
@@ -122,16 +125,9 @@ def _entries(pairs: Rows, split: str) -> list[Entry]:
 
 
 def _pair(dataset: str, entry: Entry) -> _Pair:
-    doc, claim = _as_text(entry.require("doc")), entry.filled("claim")
+    doc, claim = as_document(entry.require("doc")), entry.filled("claim")
     label = read_label(entry.require("label"), _LABELS, entry.place)
     return _Pair(entry.place, entry.text("id") or entry.place, dataset, doc, claim, label)
-
-
-def _as_text(doc: Any) -> str:
-    """As `claimsift check` reads a list of paragraphs, or a record."""
-    if isinstance(doc, list) and all(isinstance(part, str) for part in doc):
-        return "\n\n".join(doc)
-    return doc if isinstance(doc, str) else "" if doc is None else json.dumps(doc, ensure_ascii=False, default=str)
 
 
 def _judge(pairs: Sequence[_Pair], settings: Settings, checker: Checker) -> Iterator[ProseFinding]:

@@ -14,15 +14,20 @@ from claimsift.eval.inputs import Entry, File, Rows, grouped, read_entries, read
 from claimsift.eval.knowledge import read_pages
 from claimsift.eval.metrics import figures, length_penalty, resampled_mean, resampled_totals, share
 from claimsift.eval.runs import Evaluation, Figures, Progress, errors_in, failures, make_verifier, run_of, verify_all
+from claimsift.readers.answers import roles as usual
+from claimsift.readers.answers.roles import Roles
 from claimsift.records import ContextItem, Report, Row
 
-_COLUMNS = {
-    "topic": "topic subject entity title",
-    "output": "output response answer generation",
-    "annotations": "annotations",
-    "model": "model model_name",
-    "id": "id",
-}
+_COLUMNS = Roles(
+    {
+        "model": "model; model_name",
+        "topic": f"topic; entity; {usual.SUBJECT}",
+        "output": f"output; {usual.ANSWER}",
+        "annotations": "annotations",
+        "id": usual.ID,
+    },
+    main=("output",),
+)
 _LABELS = {
     "S": inputs.SUPPORTED,
     "NS": f"{inputs.UNSUPPORTED}, {inputs.REFUTED}, {inputs.NO_EVIDENCE}",

@@ -1,23 +1,25 @@
 """The rows that evaluations read, with their columns and labels under any of the usual spellings."""
 
-import json
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
 from claimsift.errors import InputError, describe
-from claimsift.readers.answers.files import Record, read_records
+from claimsift.readers.answers.cell_values import as_passages, is_blank
+from claimsift.readers.answers.files import read_records
+from claimsift.readers.answers.record import Record
+from claimsift.readers.answers.roles import Roles, listed
 from claimsift.readers.catalogue import key_of
 from claimsift.records import Row
 
 File = str | os.PathLike[str]
 Rows = File | Iterable[File] | Iterable[Mapping[str, Any]]
-Columns = Mapping[str, str]  # for each role, the names that it goes by, best first
 _Meaning = TypeVar("_Meaning")
 
 SUPPORTED = "supported, S, true, yes, 1, correct, supports, entailment"
@@ -33,22 +35,22 @@ class Entry:
     place: str
     origin: str  # a short name for its file
     fields: Mapping[str, Any]
-    columns: Columns
+    roles: Roles
 
-    def column(self, role: str) -> str | None:
-        names = {key_of(str(name)): name for name in self.fields}
-        return next((names[key] for key in map(key_of, self.columns[role].split()) if key in names), None)
+    @cached_property
+    def _cells(self) -> dict[str, Any]:
+        return self.roles.values(self.fields, self.place)
 
     def get(self, role: str) -> Any:
         """The cell, or None if it is missing or blank."""
-        value = None if (column := self.column(role)) is None else self.fields[column]
-        return None if isinstance(value, str) and not value.strip() else value
+        return None if is_blank(value := self._cells.get(role)) else value
 
     def require(self, role: str) -> Any:
-        if self.column(role) is None:
-            found = ", ".join(repr(str(name)[:60]) for name in list(self.fields)[:30]) or "none"
-            accepted = ", ".join(self.columns[role].split())
-            raise InputError(f"{self.place} has no column '{role}'. It has {found}. Name one of them: {accepted}.")
+        if role not in self._cells:
+            accepted = ", ".join(dict.fromkeys(self.roles.names[role].replace(";", "").split()))
+            raise InputError(
+                f"{self.place} has no column '{role}'. It has {listed(self.fields)}. Name one of them: {accepted}."
+            )
         return self.get(role)
 
     def text(self, role: str, *, required: bool = False) -> str:
@@ -64,23 +66,14 @@ class Entry:
 
     def row(self, **fields: Any) -> Row:
         """A row to verify, with this entry's own id, subject, question and context where `fields` give none."""
-        own = {role: self.text(role).strip() or None for role in ("id", "subject", "question") if role in self.columns}
-        context = self.get("context") if "context" in self.columns else None
+        own = {role: self.text(role).strip() or None for role in ("id", "subject", "question")}
         try:
-            return Row(**own | {"context": _listed(context)} | fields)
+            return Row(**own | {"context": as_passages(self.get("context"), self.fields)} | fields)
         except ValidationError as error:
             problem = error.errors()[0]
             raise InputError(
                 f"{self.place}: its {problem['loc'][0]} is unusable ({problem['msg']}). Correct it."
             ) from None
-
-
-def _listed(cell: Any) -> Any:
-    """A spreadsheet holds a list as JSON."""
-    try:
-        return json.loads(cell) if isinstance(cell, str) and cell.lstrip().startswith(('["', "[{", "[]")) else cell
-    except (ValueError, RecursionError):
-        return cell
 
 
 def read_label(value: Any, meanings: Mapping[_Meaning, str], place: str) -> _Meaning:
@@ -100,23 +93,22 @@ def _spelling(label: Any) -> str:
     return text if any(map(str.isdigit, text)) else key_of(text)
 
 
-def read_entries(rows: Rows, columns: Columns) -> list[Entry]:
+def read_entries(rows: Rows, roles: Roles) -> list[Entry]:
     """Read a file, several files, or mappings."""
     given: list[Any] = [rows] if isinstance(rows, str | os.PathLike | Mapping) else list(rows)
     origins = _short_names([item for item in given if isinstance(item, str | os.PathLike)])
-    expected = [name for names in columns.values() for name in names.split()]
     entries = []
     for number, item in enumerate(given, 1):
         if isinstance(item, Mapping):
-            entries.append(Entry(f"Row {number}", "all", item, columns))
+            entries.append(Entry(f"Row {number}", "all", item, roles))
             continue
         if not isinstance(item, str | os.PathLike):
             raise InputError(f"Row {number} is a {type(item).__name__}. Give a mapping, or a file's path.")
         is_parquet = Path(item).suffix.lower() == ".parquet"
-        for record in _parquet_records(item) if is_parquet else read_records(os.fspath(item), expected=expected):
+        for record in _parquet_records(item) if is_parquet else read_records(os.fspath(item), roles):
             if record.error:
                 raise InputError(record.error)
-            entries.append(Entry(record.place, origins[item], record.fields, columns))
+            entries.append(Entry(record.place, origins[item], record.fields, roles))
     if not entries:
         raise InputError("There are no rows to evaluate. Give at least one.")
     return entries

@@ -16,16 +16,21 @@ from claimsift.eval.relevance import IRRELEVANT, RelevantOnly
 from claimsift.eval.runs import Evaluation, Figures, Progress, errors_in, failures, make_verifier, run_of, verify_all
 from claimsift.llm import make_llm
 from claimsift.models.encoder import load_encoder
+from claimsift.readers.answers import roles as usual
+from claimsift.readers.answers.roles import Roles
 from claimsift.records import Report
 
-_COLUMNS = {
-    "prompt": "prompt question input query",
-    "response": "response output answer generation",
-    "model": "model model_name",
-    "subject": "subject topic",
-    "context": "context",
-    "id": "id",
-}
+_COLUMNS = Roles(
+    {
+        "model": "model; model_name",
+        "prompt": f"prompt; {usual.QUESTION}",
+        "response": f"response; {usual.ANSWER}",
+        "subject": usual.SUBJECT,
+        "context": usual.CONTEXT,
+        "id": usual.ID,
+    },
+    main=("response",),
+)
 _SOURCES = "--web, --index or --docs"
 
 

@@ -14,6 +14,7 @@ from typing import IO, Any, NamedTuple
 from claimsift.readers.limits import MAX_LINE, MAX_ROW_LINES, TOO_LONG, check_archive
 
 _SAMPLE_LINES = 200
+_QUOTED_CELL = re.compile(r'(?<![^,;\t|\n])"(?:[^"]|"")*+(?:"(?![^,;\t|\n])|\Z)')
 
 
 class Cells(NamedTuple):
@@ -48,7 +49,8 @@ def delimited_rows(lines: Iterator[str | None]) -> tuple[str, Iterator[Cells]]:
     declared = re.fullmatch(r'"?sep=(.)"?\n?', sample[0] or "") if sample else None  # Excel's own hint
     if declared:
         sample[0] = "\n"
-    text = "".join(filter(None, sample))
+    # A cell of several lines may hold a table of its own, which says nothing of the file's delimiter.
+    text = _QUOTED_CELL.sub(lambda cell: '"text"' if "\n" in cell[0] else cell[0], "".join(filter(None, sample)))
     delimiter = declared[1] if declared else max(",\t;|", key=lambda candidate: _regularity(text, candidate))
     return delimiter, _rows(enumerate(chain(sample, lines), 1), delimiter)
 

@@ -16,22 +16,22 @@ _NUMBER = re.compile(r"[-−]?\d(?:[\d.,'\s/]*\d)?(?:E[-+]?\d+)?")
 
 
 def read(data: bytes) -> Iterator[Document]:
-    return workbook_documents(visible_sheets(data))
+    return workbook_documents(all_sheets(data))
 
 
-def visible_sheets(data: bytes) -> list[Sheet]:
+def all_sheets(data: bytes) -> list[Sheet]:
     import odfdo
 
     file = io.BytesIO(data)
     check_archive(file, "ODS")
     body = odfdo.Document(file).body
     hiding = body.xpath("//style:style[style:table-properties/@table:display='false']/@style:name")
-    return [_sheet(table) for table in body.tables if table.style not in hiding]
+    return [_sheet(table, is_hidden=table.style in hiding) for table in body.tables]
 
 
-def _sheet(table: Any) -> Sheet:
+def _sheet(table: Any, is_hidden: bool) -> Sheet:
     rows: list[Cells] = []
-    sheet = Sheet(table.name or "", rows)
+    sheet = Sheet(table.name or "", rows, is_hidden=is_hidden)
     for column, numbers in _numbered(table.get_elements(".//table:table-column"), "columns"):
         if _is_hidden(column):
             sheet.hidden_columns.update(numbers[:LAST_COLUMN])

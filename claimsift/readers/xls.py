@@ -11,10 +11,10 @@ from claimsift.readers.tables.workbooks import Sheet, workbook_documents
 
 
 def read(data: bytes) -> Iterator[Document]:
-    return workbook_documents(visible_sheets(data))
+    return workbook_documents(all_sheets(data))
 
 
-def visible_sheets(data: bytes) -> list[Sheet]:
+def all_sheets(data: bytes) -> list[Sheet]:
     import xlrd
 
     try:
@@ -30,9 +30,9 @@ def visible_sheets(data: bytes) -> list[Sheet]:
             merged=[(left + 1, top + 1, right, bottom) for top, bottom, left, right in sheet.merged_cells],
             hidden_rows={at + 1 for at, row in sheet.rowinfo_map.items() if row.hidden},
             hidden_columns={at + 1 for at, column in sheet.colinfo_map.items() if column.hidden},
+            is_hidden=bool(sheet.visibility),
         )
         for sheet in book.sheets()
-        if not sheet.visibility
     ]
 
 
@@ -53,4 +53,4 @@ def _text(cell: Any, book: Any) -> str:
         return shown(moment.time() if cell.value < 1 else moment, "")
     if cell.ctype == xlrd.XL_CELL_NUMBER:
         return shown(cell.value, book.format_map[book.xf_list[cell.xf_index].format_key].format_str or "")
-    return ""
+    return xlrd.error_text_from_code.get(cell.value, "") if cell.ctype == xlrd.XL_CELL_ERROR else ""

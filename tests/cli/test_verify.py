@@ -48,6 +48,13 @@ def test_column_flags_and_other_columns():
     assert (report["id"], report["metadata"], verdicts(report)) == ("00123", {"price": "9"}, ["supported"])
 
 
+def test_a_column_that_is_not_checked_is_named_once():
+    Path("rows.csv").write_text(f"answer,summary\n{RIGHT},Light.\n{RIGHT},Small.\n")
+    result = verify("rows.csv", "--json")
+    assert result.status == 0
+    assert result.err.count("Warning: rows.csv: the column 'summary' is not checked") == 1
+
+
 def test_the_gate_gives_1_and_names_the_rows():
     write("rows.jsonl", [{"id": "good-sku", "answer": RIGHT}, {"id": "bad-sku", "answer": WRONG}])
     assert verify("rows.jsonl", "--out", "run.jsonl").status == 0

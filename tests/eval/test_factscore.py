@@ -84,7 +84,7 @@ def test_models_come_from_files_or_a_column(tmp_path):
 @pytest.mark.parametrize(
     ("rows", "options", "message"),
     [
-        ([RIGHT, {"topic": "A", "text": "B"}], {}, "Row 2 has no column 'output'.*output, response"),
+        ([RIGHT, {"topic": "A", "blurb": "B"}], {}, "Row 2 has no column 'output'.*output, answer, response"),
         ([RIGHT | {"topic": " "}], {}, "Row 1: the topic is empty"),
         ([labelled(RIGHT, ("A.", "maybe"))], {}, "Row 1, fact 1: the label 'maybe' is not known.*NS.*IR"),
         ([RIGHT | {"annotations": ["S"]}], {}, "Row 1: its annotations cannot be read"),

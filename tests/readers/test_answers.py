@@ -8,8 +8,11 @@ import pytest
 
 from claimsift.errors import InputError
 from claimsift.readers import cells
-from claimsift.readers.answers.answer_rows import read_records, read_rows
+from claimsift.readers.answers.answer_rows import read_rows
+from claimsift.readers.answers.files import read_records
 from tests.readers.samples import workbook
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*(is|are) not read")
 
 TABLE = [["sku", "name", "description", "seller"], ["00123", "Brook P1", "Small; quiet, for a café.", "Müller"]]
 OBJECT = dict(zip(*TABLE, strict=True))
@@ -76,7 +79,16 @@ def test_in_a_log_of_chats_the_model_is_not_the_subject(rows):
 
 
 @pytest.mark.parametrize(
-    "cell", ['["a, b", "c"]', "['a, b', 'c']", "['a, b'\n 'c']", '[{"text": "a, b"}, {"text": "c"}]']
+    "cell",
+    [
+        """['a, b' "c"]""",
+        "array(['a, b', 'c'], dtype=object)",
+        "[{'text': 'a, b'}\n {'text': 'c'}]",
+        '["a, b", "c"]',
+        "['a, b', 'c']",
+        "['a, b'\n 'c']",
+        '[{"text": "a, b"}, {"text": "c"}]',
+    ],
 )
 def test_lists_in_cells(rows, cell):
     [row] = rows('answer,contexts\nYes.,"{}"\n'.format(cell.replace('"', '""')))

@@ -10,23 +10,28 @@ from claimsift.eval import inputs
 from claimsift.eval.audit.sample import SampleKey
 from claimsift.eval.inputs import Entry, File, Rows, read_entries, read_label
 from claimsift.plain import plain
+from claimsift.readers.answers import roles as usual
+from claimsift.readers.answers.roles import Roles
 from claimsift.readers.catalogue import key_of
 from claimsift.records import Report, Row, Summary, Verdict
 from claimsift.report.load import load_reports
 
 VERDICTS: tuple[Verdict, ...] = ("refuted", "supported", "no_evidence")
 
-_COLUMNS = {
-    "claim": "claim statement text",
-    "label": "label gold truth expected",
-    "found_in": "found_in",
-    "answer": "answer response",
-    "id": "id answer_id",
-    "subject": "subject topic",
-    "question": "question prompt",
-    "context": "context doc",
-    "sample_key": "sample_key",
-}
+_COLUMNS = Roles(
+    {
+        "claim": f"{usual.CLAIM}; text",
+        "label": "label; gold; truth; expected",
+        "found_in": "found_in",
+        "answer": usual.RESPONSE,
+        "id": f"id; answer_id; {usual.ID}",
+        "subject": usual.SUBJECT,
+        "question": usual.QUESTION,
+        "context": f"{usual.CONTEXT}; doc",
+        "sample_key": "sample_key",
+    },
+    main=("claim",),
+)
 _LABELS: dict[Verdict, str] = {
     "refuted": inputs.REFUTED,
     "supported": inputs.SUPPORTED,

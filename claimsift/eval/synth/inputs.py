@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from claimsift.errors import InputError
-from claimsift.readers.answers.files import read_records
+from claimsift.readers.answers.files import WORKBOOKS, read_records
+from claimsift.readers.answers.roles import PAIRS, Roles
 from claimsift.readers.decoding import decode
 
-_ROWS = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".xlsx")
+_ROWS = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", *WORKBOOKS)
 _TEXT = (".txt", ".text", ".md")
 
 
@@ -48,8 +49,9 @@ def _lines(path: Path) -> Iterator[tuple[str, str]]:
 
 
 def _column(path: Path, name: str) -> Iterator[tuple[str, str]]:
-    for record in read_records(path, expected=[name]):
-        text = {column.strip().lower(): value for column, value in record.fields.items()}.get(name)
+    roles = Roles({name: PAIRS.names[name]}, main=(name,))
+    for record in read_records(path, roles):
+        text = roles.values(record.fields, record.place).get(name)
         if not (isinstance(text, str) and text.strip()):
             raise InputError(
                 record.error or f'{record.place} has no text under "{name}". Fill it in, or remove the row.'

@@ -1,10 +1,9 @@
-"""The rows that `verify` takes, from a file as it comes: which column is which, and what its cells mean."""
+"""The rows that `verify` takes, from a file as it comes."""
 
-import ast
 import json
 import re
-import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -12,33 +11,30 @@ from typing import Any
 from pydantic import ValidationError
 
 from claimsift.errors import InputError
-from claimsift.readers.answers.files import Record, read_records
+from claimsift.readers.answers import roles as usual
+from claimsift.readers.answers.cell_values import as_list, as_passages, is_blank
+from claimsift.readers.answers.conversations import with_conversation
+from claimsift.readers.answers.files import name_of, read_records
+from claimsift.readers.answers.record import LOOK_AHEAD, Record, Warn, warn_in_python
+from claimsift.readers.answers.roles import Roles, column_key, keys_of, listed
+from claimsift.readers.answers.variant_rows import with_variants_folded
 from claimsift.readers.catalogue import key_of
 from claimsift.readers.tables.directions import TOTALS
 from claimsift.readers.wording import is_unit
 from claimsift.records import Row
 
-__all__ = ["Record", "read_records", "read_rows"]
-
-# The usual names of each column, as `key_of` spells them. An earlier group wins; two names of one group are ambiguous.
-_USUAL = {
-    "answer": [
-        "answer",
-        "response actualoutput output completion generation generatedanswer generatedtext prediction modeloutput "
-        "modelresponse llmoutput llmresponse",
-        "description productdescription longdescription bodyhtml",
-        "text content summary body shortdescription",
-    ],
-    "id": ["id", "sku", "variantsku", "rowid", "uid", "uuid", "productid", "itemid"],
-    "subject": ["subject", "productname", "name", "producttitle", "title", "modelname", "model", "product", "topic"],
-    "question": ["question", "userinput", "query", "input", "prompt"],
-    "context": ["context retrievedcontexts retrievalcontext contexts"],
-    "claims": ["claims"],
-    "private": ["private"],
-    "url": ["url"],
+_FLAGGED = {
+    "answer": usual.ANSWER,
+    "id": usual.ID,
+    "subject": usual.SUBJECT,
+    "question": usual.QUESTION,
+    "context": usual.CONTEXT,
 }
-_CHAT_ANSWERS = set(_USUAL["answer"][1].split())
-_LOOK_AHEAD = 20  # rows that may be broken or lack an answer before the file as a whole is refused
+_NAMES = _FLAGGED | {role: role for role in ("messages", "claims", "private", "url")}
+_ANSWER_KEYS = keys_of(usual.ANSWER)
+_DESCRIPTION_KEYS = keys_of(f"{usual.DESCRIPTION} short_description")
+_SKU_KEYS = keys_of("sku variant_sku")
+_FORMULA_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|CALC!|ERROR!)")
 
 
 def read_rows(
@@ -49,120 +45,120 @@ def read_rows(
     subject_column: str | None = None,
     question_column: str | None = None,
     context_column: str | None = None,
+    warn: Warn = warn_in_python,
 ) -> Iterator[Row]:
     """Read a file, or standard input for "-". A row that cannot be used comes back with its `error`."""
-    flags = zip(_USUAL, (answer_column, id_column, subject_column, question_column, context_column), strict=False)
+    flags = zip(_FLAGGED, (answer_column, id_column, subject_column, question_column, context_column), strict=True)
     given = {role: column for role, column in flags if column}
-    expected = [*given.values(), *(name for groups in _USUAL.values() for group in groups for name in group.split())]
-    records = read_records(path, expected=expected, text_field=answer_column or "answer")
-    records = (inner for record in records for inner in _unpacked(record, given))
+    roles = Roles(_NAMES, main=("answer", "messages"), given=given, flagged=tuple(_FLAGGED))
+    name, warn_once = name_of(path), cache(warn)
+    records = read_records(path, roles, text_field=answer_column or "answer", warn=warn_once)
+    rows = (_row(record, roles, name, warn_once) for record in _with_columns_checked(records, roles, name))
+    kept = (row for number, row in enumerate(rows) if not _is_totals_or_units(row, is_first=number == 0))
+    return with_variants_folded(kept, name, warn_once)
+
+
+def _with_columns_checked(records: Iterator[Record], roles: Roles, name: str) -> Iterator[Record]:
+    """The same records. Raises at once if the first of them lack the answer or a column that the user named."""
     seen: list[Record] = []
-    wanted = {"answer", *given}
+    missing = list(dict.fromkeys(["answer", *roles.given]))
     for record in records:
         seen.append(record)
-        if record.fields and _columns(record.fields, given, record.place).keys() >= wanted:
+        found = set(roles.find(record.fields, record.place))
+        if "messages" in found and "answer" not in roles.given:
+            found.add("answer")
+        missing = [role for role in missing if role not in found]
+        if not missing or len(seen) == LOOK_AHEAD:
             break
-        if len(seen) == _LOOK_AHEAD:
-            break
-    _check_columns(seen, given, "standard input" if str(path) == "-" else str(path))
-    rows = (_row(record, given) for record in chain(seen, records))
-    return (row for number, row in enumerate(rows) if not _is_totals_or_units(row, is_first=number == 0))
+    columns = dict.fromkeys(column for record in seen for column in record.fields)
+    if not columns and seen[0].error:
+        if len(seen) > 1 and all("JSON" in (record.error or "") for record in seen):
+            raise InputError(seen[0].error)
+    elif missing:
+        role = missing[0]
+        wanted = repr(roles.given[role]) if role in roles.given else "with a usual name for answers"
+        raise InputError(
+            f"{name} has no column {wanted}. Its columns are {listed(columns)}. Name one with --{role}-column."
+        )
+    return chain(seen, records)
 
 
-def _unpacked(record: Record, given: dict[str, str]) -> Iterator[Record]:
-    """The rows within a JSON object that only wraps them: {"data": [...]}, or a list for each column."""
-    fields = record.fields
-    lists = {name: value for name, value in fields.items() if isinstance(value, list) and value}
-    answer = (
-        _columns(fields, given, record.place).get("answer") if lists and "answer" not in fields.keys() - lists else None
-    )
-    if answer in lists and len(lists) == len(fields) and len(set(map(len, lists.values()))) == 1:
-        items = [dict(zip(lists, values, strict=True)) for values in zip(*lists.values(), strict=True)]
-    elif answer is None and "answer" not in fields:
-        wrapped = (rows for rows in lists.values() if all(isinstance(row, dict) for row in rows))
-        items = next((rows for rows in wrapped if "answer" in _columns(rows[0], given, record.place)), [])
-    else:
-        items = []
-    place = record.place.removesuffix(", record 1")
-    yield from [Record(f"{place}, record {number}", item) for number, item in enumerate(items, 1)] or [record]
-
-
-def _check_columns(records: list[Record], given: dict[str, str], name: str) -> None:
-    names = list(dict.fromkeys(column for record in records for column in record.fields))
-    if not names and records[0].error:
-        if all("JSON" in (record.error or "") for record in records) and len(records) > 1:
-            raise InputError(records[0].error)
-        return
-    found = {role for record in records for role in _columns(record.fields, given, record.place)}
-    for role in ("answer", *given):
-        if role not in found:
-            problem = (
-                f"has no column {given[role]!r}" if role in given else "has no column with a usual name for answers"
-            )
-            raise InputError(f"{name} {problem}. Its columns are {_listed(names)}. Name one with --{role}-column.")
-
-
-def _listed(names: Iterable[str]) -> str:
-    return ", ".join(repr(name[:60]) for name in list(names)[:60]) or "none"
-
-
-def _columns(fields: dict[str, Any], given: dict[str, str], place: str) -> dict[str, str]:
-    """The column for each role that has one."""
-    keys = {name: key_of(re.sub(r" \(column \d+\)$", "", name)) for name in fields}
-    columns = {}
-    for role, wanted in given.items():
-        if matches := [wanted] if wanted in fields else [name for name in fields if keys[name] == key_of(wanted)]:
-            columns[role] = matches[0]
-    for role, groups in _USUAL.items():
-        for group in [] if role in given else groups:
-            matches = [name for name in fields if keys[name] in group.split() and name not in columns.values()]
-            if role == "subject" and group in ("name", "model", "modelname") and _is_chat_log(columns, keys):
-                continue  # there they name the test case or the LLM
-            if role == "context":  # deepeval's `context` is the ideal one; the answer was written from the other
-                matches = [name for name in matches if fields[name] not in (None, "")] or matches[:1]
-                matches = [name for name in matches if keys[name] != "context"] or matches
-            if len(matches) > 1:
-                flag = f"Name one with --{role}-column" if role in list(_USUAL)[:5] else "Rename one"
-                raise InputError(
-                    f"{place}: the {role} could be in {' or '.join(map(repr, matches))}. "
-                    f"The columns are {_listed(fields)}. {flag}."
-                )
-            if matches:
-                columns[role] = matches[0]
-                break
-    return columns
-
-
-def _is_chat_log(columns: dict[str, str], keys: dict[str, str]) -> bool:
-    asks = not set(_USUAL["question"]).isdisjoint(keys.values())
-    return "sku" not in keys.values() and (asks or keys.get(columns.get("answer", "")) in _CHAT_ANSWERS)
-
-
-def _row(record: Record, given: dict[str, str]) -> Row:
-    fields = record.fields
+def _row(record: Record, roles: Roles, name: str, warn: Warn) -> Row:
     try:
-        columns = _columns(fields, given, record.place)
+        columns = roles.find(record.fields, record.place)
     except InputError as error:
-        return Row(answer="", metadata=fields, error=str(error))
-    values = {role: fields[name] for role, name in columns.items() if fields[name] is not None and fields[name] != ""}
-    metadata = {name: value for name, value in fields.items() if name not in columns.values()}
-    sku = next((value for name, value in fields.items() if key_of(name) in ("sku", "variantsku")), None)
-    metadata |= {} if sku in (None, "") else {"sku": sku}
-    identity = values.pop("id", None)
-    identity = identity if identity is None or type(identity) in (str, int) else json.dumps(identity)
-    identity = identity.strip() if isinstance(identity, str) else identity
+        return Row(answer="", metadata=record.fields, error=str(error))
+    if "answer" in columns and "messages" in columns and not as_list(record.fields[columns["messages"]]):
+        del columns["messages"]  # a count of them, say
+    values = {role: record.fields[column] for role, column in columns.items()}
+    metadata = {column: value for column, value in record.fields.items() if column not in columns.values()}
+    if sku := next((value for column, value in record.fields.items() if key_of(column) in _SKU_KEYS), None):
+        metadata["sku"] = sku
+    if "answer" in columns and "answer" not in roles.given:
+        values["answer"] = _whole_answer(record, columns, name, warn)
+    identity = _identity(values.pop("id", None))
     problem = record.error
-    if not problem and ("answer" not in columns or fields[columns["answer"]] is None):
-        problem = f"{record.place}: it has no answer. Fill in {columns.get('answer', given.get('answer', 'answer'))!r}."
     if not problem:
         try:
-            return Row(id=identity, metadata=metadata, **{"answer": ""} | {r: _cell(r, v) for r, v in values.items()})
+            return Row(id=identity, metadata=metadata, **_fields(values, record, columns.get("answer", "answer")))
         except ValidationError as error:
             detail = error.errors()[0]
-            problem = (
-                f"{record.place}: {columns[str(detail['loc'][0])]!r} cannot be used ({detail['msg']}). Correct it."
-            )
+            column = columns.get(str(detail["loc"][0]), "messages")
+            problem = f"{record.place}: {column!r} cannot be used ({detail['msg']}). Correct it."
+        except InputError as error:
+            problem = f"{record.place}: {error}"
     return Row(answer="", id=identity, metadata=metadata, error=problem)
+
+
+def _whole_answer(record: Record, columns: dict[str, str], name: str, warn: Warn) -> Any:
+    """A product's descriptions are checked together. Any other column that looks like an answer gets a warning."""
+    chosen = columns["answer"]
+    is_description = column_key(chosen) in _DESCRIPTION_KEYS
+    texts = {chosen: record.fields[chosen]}
+    for column, value in record.fields.items():
+        key = column_key(column)
+        if column in columns.values() or not isinstance(value, str) or is_blank(value) or value in texts.values():
+            continue
+        if is_description and key in _DESCRIPTION_KEYS and isinstance(texts[chosen], str | None):
+            texts[column] = value
+        elif key in _ANSWER_KEYS or key.endswith("description"):
+            warn(
+                f"{name}: the column {column!r} is not checked, since {chosen!r} is. To check it, use --answer-column."
+            )
+    if len(texts) == 1:
+        return texts[chosen]
+    return "\n\n".join(texts[column] for column in record.fields if not is_blank(texts.get(column)))
+
+
+def _identity(value: Any) -> str | int | None:
+    if isinstance(value, str):
+        return value.strip() or None
+    return value if value is None or type(value) is int else json.dumps(value)
+
+
+def _fields(values: dict[str, Any], record: Record, answer_column: str) -> dict[str, Any]:
+    """A Row's fields from the cells of their columns."""
+    answer = values.get("answer")
+    filled = {role: _meaning(role, value, record) for role, value in values.items() if not is_blank(value)}
+    if "messages" in filled:
+        return with_conversation(filled)
+    if answer is None:
+        raise InputError(f"it has no answer. Fill in {answer_column!r}.")
+    if isinstance(answer, str) and _FORMULA_ERROR.fullmatch(answer.strip()):
+        raise InputError(f"{answer_column!r} holds {answer.strip()}, the error of a formula. Mend the formula.")
+    return {"answer": answer} | filled
+
+
+def _meaning(role: str, value: Any, record: Record) -> Any:
+    if role == "context":
+        return as_passages(value, record.fields)
+    if role in ("claims", "messages") and (items := as_list(value)) is not None:
+        return items
+    if role in ("answer", "subject", "question") and type(value) in (int, float):
+        return str(value)
+    if not isinstance(value, str) or role == "answer":
+        return value
+    return [line for line in value.split("\n") if line.strip()] if role == "claims" else value.strip()
 
 
 def _is_totals_or_units(row: Row, *, is_first: bool) -> bool:
@@ -173,35 +169,3 @@ def _is_totals_or_units(row: Row, *, is_first: bool) -> bool:
         return key_of(str(row.id or row.subject)) in TOTALS
     cells = [str(value) for value in row.metadata.values() if value]
     return is_first and not (row.question or row.claims) and bool(cells) and all(map(is_unit, cells))
-
-
-def _cell(role: str, value: Any) -> Any:
-    if role in ("context", "claims") and isinstance(value, str):
-        listed = _as_list(value.strip())
-        return (
-            listed if listed is not None else [value] if role == "context" else [*filter(str.strip, value.split("\n"))]
-        )
-    if role in ("answer", "subject", "question") and type(value) in (int, float):
-        return str(value)
-    return (
-        value.strip() or (False if role == "private" else None)
-        if isinstance(value, str) and role != "answer"
-        else value
-    )
-
-
-def _as_list(text: str) -> list[Any] | None:
-    """A list that a cell holds as JSON, or as Python and NumPy print one."""
-    if not re.match(r"\[\s*['\"{\]]", text) or not text.endswith("]"):
-        return None
-    separated = re.sub(r"(?<=[^\\]['\"])\s*\n\s*(?=['\"])|(?<=[^\\]') (?=')", ", ", text)
-    for parse, source in ((json.loads, text), (ast.literal_eval, separated)):
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")  # about backslashes in the text
-                value = parse(source)  # type: ignore[operator]
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            continue
-        if isinstance(value, list):
-            return value
-    return None

@@ -24,9 +24,11 @@ class Sheet:
     merged: list[tuple[int, int, int, int]] = field(default_factory=list)  # left, top, right and bottom
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
+    is_hidden: bool = False
 
 
-def workbook_documents(visible: list[Sheet]) -> Iterator[Document]:
+def workbook_documents(workbook: list[Sheet]) -> Iterator[Document]:
+    visible = [sheet for sheet in workbook if not sheet.is_hidden]
     for sheet in visible:
         numbered = sheets.grid(sheet.rows, sheet.name)
         _fill_merged(sheet, numbered)
