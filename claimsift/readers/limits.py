@@ -12,6 +12,9 @@ MAX_UNPACKED_BYTES = 500 * MEGABYTE
 MAX_NESTING = 200
 MAX_CELLS = 10_000_000  # in one table once its spans are filled in
 MAX_PAGES = 5000
+MAX_PAGE_BYTES = 25 * MEGABYTE  # of a PDF's page or font, unpacked
+MAX_PAGE_CHARACTERS = 100_000
+MAX_SCANNED_PAGES = 100
 MAX_LINE = 10_000_000  # characters in one line or row of a CSV file, or of input in JSON Lines
 MAX_ROW_LINES = 10_000  # lines in one row of a CSV file
 

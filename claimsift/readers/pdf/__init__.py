@@ -26,16 +26,14 @@ def read(data: bytes) -> list[Document]:
     pages, own_title = read_pages(data)
     phrases = [phrase for page in pages for phrase in page.phrases]
     if not phrases:
-        raise InputError(
-            "it has no text, only pictures of pages, so it needs OCR. Run it through OCRmyPDF or the like."
-        )
+        raise InputError("it has no text, and OCR found none. Scan it again, upright and at 200 dpi or more.")
     body_size = _body_size(phrases)
     repeated = running_matter(pages)
     laid_out = []
     for number, page in enumerate(pages, 1):
         pieces = in_reading_order(list(_pieces(page, repeated, body_size)))
         for node in (node for piece in pieces for node in piece.nodes):
-            _place(node, f"page {number}", number)
+            _place(node, f"page {number} (OCR)" if page.is_scanned else f"page {number}", number)
         laid_out.append(pieces)
     first = next(index for index, page in enumerate(pages) if page.phrases)
     headers = text_pieces([phrase for phrase in pages[first].phrases if phrase in repeated], body_size)

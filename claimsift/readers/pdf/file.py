@@ -1,23 +1,29 @@
 """Open a PDF file and read what stands on each of its pages."""
 
+import logging
 import threading
+from contextlib import closing
 from typing import Any
 
 import pypdfium2
 
 from claimsift.errors import InputError
-from claimsift.readers.limits import MAX_PAGES
+from claimsift.readers import limits
+from claimsift.readers.pdf import ocr
 from claimsift.readers.pdf.glyphs import read_words
 from claimsift.readers.pdf.page import Page
 from claimsift.readers.pdf.phrases import phrases_of
 from claimsift.readers.pdf.rules import read_drawing
+from claimsift.readers.pdf.streams import check_streams
 from claimsift.readers.wording import one_line
 
+_LOG = logging.getLogger(__name__)
 _PDFIUM = threading.Lock()  # the library must not be entered by two threads
 
 
 def read_pages(data: bytes) -> tuple[list[Page], str]:
     """The pages, and the title in the file's properties."""
+    check_streams(data)
     with _PDFIUM:
         try:
             file = pypdfium2.PdfDocument(data)
@@ -26,23 +32,55 @@ def read_pages(data: bytes) -> tuple[list[Page], str]:
                 raise InputError("it is encrypted. Save a copy without the password.") from None
             raise InputError("it is damaged, or is no PDF file. Download or save it again.") from None
         try:
-            if len(file) > MAX_PAGES:
-                raise InputError(f"it has more than {MAX_PAGES:,} pages. Split it into smaller files.")
-            pages = []
-            for page in file:
-                pages.append(_read_page(page))
-                page.close()
-            return pages, one_line(file.get_metadata_value("Title"))
+            return _pages(file), one_line(file.get_metadata_value("Title"))
         finally:
             file.close()
 
 
-def _read_page(source: Any) -> Page:
-    words, turn = read_words(source.get_textpage())
+def _pages(file: Any) -> list[Page]:
+    if len(file) > limits.MAX_PAGES:
+        raise InputError(f"it has more than {limits.MAX_PAGES:,} pages. Split it into smaller files.")
+    pages: list[Page] = []
+    scans = []
+    for index, source in enumerate(file):
+        pages.append(_read_page(source, index + 1))
+        if ocr.is_scan(source, pages[-1]):
+            scans.append(index)
+        source.close()
+    has_text = any(page.phrases for index, page in enumerate(pages) if index not in scans)
+    if not has_text:
+        scans = list(range(len(pages)))  # its letters may also be drawn as shapes
+    if scans and not ocr.is_installed():
+        if not has_text:
+            raise InputError(f"it has no text, only pictures of pages, so it needs OCR. {ocr.INSTALL}")
+        numbers = ", ".join(str(index + 1) for index in scans)
+        opening = next(page for page in pages if page.phrases).phrases[0].text
+        _LOG.warning(
+            "The PDF that starts %r has scanned pages that were not read: %s. %s", opening, numbers, ocr.INSTALL
+        )
+        return pages
+    if len(scans) > limits.MAX_SCANNED_PAGES:
+        raise InputError(
+            f"it has {len(scans):,} scanned pages, and OCR reads at most {limits.MAX_SCANNED_PAGES} in a file. "
+            "Split it into smaller files."
+        )
+    for index in scans:
+        with closing(file[index]) as source:
+            pages[index] = ocr.read_scan(source)
+    return pages
+
+
+def _read_page(source: Any, number: int) -> Page:
+    text = source.get_textpage()
+    if text.count_chars() > limits.MAX_PAGE_CHARACTERS:
+        raise InputError(
+            f"page {number} has more than {limits.MAX_PAGE_CHARACTERS:,} characters. Save it with smaller pages."
+        )
+    words, turn = read_words(text)
     box = source.get_bbox()
     (left, right), (top, bottom) = map(sorted, zip(turn(*box[:2]), turn(*box[2:]), strict=True))
     drawing = read_drawing(source, turn)
-    page = Page([], top, bottom, drawing.across, drawing.down, drawing.edges)
+    page = Page([], top, bottom, drawing.across, drawing.down, drawing.edges, ocr.has_text_from_ocr(source))
     visible = [word for word in words if word.overlaps(left, right) and top <= word.base <= bottom]
     page.phrases = phrases_of(visible, page, drawing.dots)
     return page

@@ -23,7 +23,8 @@ def header_height(lines: list[Line], page: Page) -> int:
     is_one_row = height == 1 or 0 < lines[0][0].row == lines[height - 1][0].row
     is_plain = not all(phrase.bold for phrase in lines[0]) and not YEAR.search(lines[0][-1].text)
     has_corner = any(len(line) > len(cells) for line, cells in zip(lines[:height], values, strict=False))
-    if is_plain and (is_one_row and has_corner or height > _MAX_PLAIN_LINES):
+    heads_figures = height < len(lines) and _amounts(values[height]) * 2 > len(values[height])
+    if is_plain and (is_one_row and has_corner or height > _MAX_PLAIN_LINES and not heads_figures):
         height = 0  # what the cells hold will tell
     height = max(height, _height_by_rule(lines, values, labels_end, page))
     return height if any(len(line) > 1 for line in lines[height:]) else 0
@@ -47,7 +48,8 @@ def _height_by_wording(lines: list[Line], values: list[Line]) -> int:
             is_heading = False
         elif is_labelled and has_corner:
             is_tight = line[0].base - above.base < 1.6 * above.size
-            is_heading = not amounts and is_tight and all(starts_midway(phrase.text) for phrase in cells[1:])
+            are_rests = sum(starts_midway(phrase.text) for phrase in line) >= 0.7 * len(cells)
+            is_heading = not amounts and is_tight and are_rests
         elif is_labelled:
             is_heading = amounts * 3 <= len(cells) and not _is_filled(lines[:height], cells)
         else:

@@ -70,7 +70,7 @@ def _goes_below(stack: list[Phrase], line: Phrase, *, is_large: bool) -> bool:
     is_centred = abs(last.centre - line.centre) < line.size and abs(last.left - line.left) > 0.3
     if not line.is_as_large_as(last) or is_caption(line.text) and is_centred or SCALE.search(line.text) and last.bold:
         return False
-    if is_caption(stack[0].text) and last.text.endswith(")"):
+    if is_caption(stack[0].text) and last.text.endswith(")") or is_centred and split_label(last.text) and last.bold:
         return False
     reads_on = is_unfinished(last.text) or starts_midway(line.text) and len(last.text.split()) > 3
     is_in_sentence = len(last.text.split()) > 7 and last.text[-1] not in ".:" and not last.bold and line.text[-1] == "."

@@ -95,10 +95,15 @@ def _phrase(words: Line) -> Phrase:
     if len(words) > 1 and words[0].size < main.size * 0.87 and words[0].base < main.base - 0.15 * main.size:
         first = raised("", first.strip())  # the mark that opens a footnote
     spaced = (" " * (word.left - before.right > 0.15 * word.size) + word.text for before, word in pairwise(words))
-    text = _LIGATURE_GAP.sub(_closed, tidy(without_marks(first + "".join(spaced))))
-    text = re.sub(rf"^[{_BULLETS}](?=.)", "•", re.sub(r"^([$€£¥]) ", r"\1", text))
+    text = plain_text(first + "".join(spaced))
     bold = all(word.bold for word in words if any(map(str.isalnum, word.text)))
     return Phrase(text, words[0].left, words[-1].right, main.base, main.size, bold, min(word.order for word in words))
+
+
+def plain_text(text: str) -> str:
+    """A phrase without footnote marks, with one kind of bullet, and with its currency sign at its figure."""
+    text = _LIGATURE_GAP.sub(_closed, tidy(without_marks(text)))
+    return re.sub(rf"^[{_BULLETS}](?=.)", "•", re.sub(r"^([$€£¥]) ", r"\1", text))
 
 
 def _closed(gap: re.Match[str]) -> str:

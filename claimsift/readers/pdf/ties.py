@@ -106,7 +106,8 @@ def _are_written_as_row(left: Phrase, right: Phrase, by_order: dict[int, Phrase]
     if not -1 <= right.order - left.order <= _CELL_LINES:
         return False
     between = [by_order[order] for order in range(left.order + 1, right.order) if order in by_order]
-    is_beside_text = left in prose and (len(right.text) > 12 or len(between) > 1)
+    is_in_paragraph = right in prose and right.text[0].islower() and not between and len(right.text.split()) > 4
+    is_beside_text = is_in_paragraph or left in prose and (len(right.text) > 12 or len(between) > 1)
     are_cell_lines = all(
         other.overlaps(cell.left, cell.right) and other.bold == cell.bold
         for other in between

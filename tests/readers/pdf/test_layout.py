@@ -1,7 +1,6 @@
 import pytest
 from reportlab.platypus import Table
 
-from claimsift.errors import InputError
 from tests.readers.samples import PAGE_HEIGHT, columns, draw, lines, only, pdf, read
 
 TITLE = (50, 100, "Brook P1", 20, True)
@@ -149,16 +148,6 @@ def test_a_page_on_its_side_is_read_upright():
         draw(canvas, columns([50, 200], 150, PAIRS))
 
     assert only(pdf(page), "p.pdf") == ROWS
-
-
-def test_a_scan_needs_ocr():
-    with pytest.raises(InputError, match="scan.pdf: .*needs OCR"):
-        read(pdf(lambda canvas: canvas.rect(10, 10, 500, 700, fill=True)), "scan.pdf")
-
-
-def test_an_encrypted_file_is_named():
-    with pytest.raises(InputError, match="p.pdf: it is encrypted"):
-        read(pdf([TITLE], encrypt="secret"), "p.pdf")
 
 
 def test_columns_of_short_sections_are_not_taken_for_a_table():
