@@ -65,6 +65,8 @@ def documents(root: Node, main: Document) -> list[Document]:
     own: dict[str, list[str]] = {}
     for block in rows:
         key = key_of(block.label)
+        if key in ("name", "title") and (block.page or 1) > 1:
+            continue  # of the person who signs
         if key not in ("name", "title", "model", "item", "device", "subject", "product") or _is_own(block):
             own.setdefault(key, []).append(block.text)
     describe(main, {key: texts[0] for key, texts in own.items() if len(set(texts)) == 1})

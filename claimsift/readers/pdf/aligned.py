@@ -9,6 +9,8 @@ from claimsift.readers.pdf.wrapping import is_unfinished, opens_item, starts_mid
 from claimsift.readers.pdf.written import wrapped_rows
 from claimsift.readers.wording import is_figure, is_label, is_prose
 
+_RECENT_ROWS = 25  # with as many from the top, enough to tell whether a line belongs to a table
+_RECENT_PHRASES = 300
 _WIDEST_GAP = 3.6  # between two rows, in sizes of their type
 
 
@@ -46,7 +48,8 @@ class _Finder:
         held = self._take({first})
         rows = [_side_by_side(held)]
         pending: list[Phrase] = []  # lone lines, which belong to the table if more rows follow
-        while line := self._next_line(held, pending):
+        while line := self._next_line(held[-_RECENT_PHRASES:], pending):
+            del rows[_RECENT_ROWS:-_RECENT_ROWS]
             is_row = len(_side_by_side(line)) > 1 and any(phrase in self.rows for phrase in line)
             if all(phrase.bold and phrase.is_as_large_as(first) for phrase in (*held, *line)) and len(rows) < 6:
                 held += self._take({*pending, *line})  # a header, whose cells may span
@@ -84,17 +87,13 @@ class _Finder:
         values = [phrase for line in lines for phrase in line if phrase not in labels]
         are_figures = all(any(map(str.isdigit, phrase.text)) for phrase in values)
         is_pair = max(map(len, lines)) <= 2 and (are_figures or not all(phrase.bold for phrase in values))
-        is_named = (
-            is_label(labels[0].text) or len(labels[0].text) < 8 and any(len(value.text.split()) > 3 for value in values)
-        )
+        is_code = len(labels[0].text) < 8 and any(len(value.text.split()) > 3 for value in values)
         opens_page = labels[0] in lines_of(self.near.phrases[:20])[0]  # as the last row of the page before may
-        return (
-            is_named
-            and len(labels) <= 3
-            and (is_pair or are_figures or opens_page or all(phrase.bold for phrase in lines[0]))
-        )
+        is_row = is_pair or are_figures or opens_page or all(phrase.bold for phrase in lines[0])
+        return is_row and len(labels) <= 3 and (is_label(labels[0].text) or is_code)
 
     def release(self, lines: list[Line], but: set[Phrase]) -> None:
+        """Let other tables have these lines, except the row that led to none."""
         self.taken -= {phrase for line in lines for phrase in line} - but
 
     def _take(self, phrases: set[Phrase]) -> Line:
@@ -206,12 +205,11 @@ def _fits(line: Line, rows: list[Line], *, after_break: bool) -> bool:
         return not is_apart or len(rows[-1]) > 2 or line[0].right < rows[0][0].left  # the header's cells may span
     if len(rows) == 1 and len(line) <= len(rows[0]) and line[0].right < rows[0][0].left:
         return False  # captions above a table, not its header
-    crosses_values = is_labelled and line[0].right > _values_start(rows) + size
-    crosses_labels = is_labelled and line[1].left < _labels_end(rows) - size and line[0].right > rows[0][0].left
-    is_other_width = is_apart and len(line) > 2 * max(map(len, rows))
-    return not (
-        crosses_values and line[1].left > rows[-1][:2][-1].right or crosses_labels and is_apart or is_other_width
-    )
+    if not is_labelled:
+        return not (is_apart and len(line) > 2 * max(map(len, rows)))
+    crosses_values = line[0].right > _values_start(rows) + size and line[1].left > rows[-1][:2][-1].right
+    crosses_labels = line[1].left < _labels_end(rows) - size and line[0].right > rows[0][0].left
+    return not crosses_values and not (is_apart and (crosses_labels or len(line) > 2 * max(map(len, rows))))
 
 
 def _holds_figures(row: Line) -> bool:

@@ -17,7 +17,7 @@ Path = tuple[str, ...]
 
 def table_nodes(grid: Grid, note: str) -> list[Node]:
     """`note` is the text just above the table, which may say that its figures are in millions."""
-    if any(YEAR.search(cell.text) for cell in grid.header[1:]):
+    if _is_statement(grid.header, note):
         statement = _Statement(grid, note)
         return [
             _under(path, [pair for row in rows for pair in statement.pairs(path, row)])
@@ -27,6 +27,14 @@ def table_nodes(grid: Grid, note: str) -> list[Node]:
         return [_under(path, [Node("table", rows=[row.cells for row in rows])]) for path, rows in _sections(grid)]
     rows = [[row.cells[0]] * len(row.cells) if row.is_section else row.cells for row in grid.rows]
     return [Node("table", rows=[grid.header, *rows] if grid.header else rows)]
+
+
+def _is_statement(header: list[Node], note: str) -> bool:
+    """Whether a table's columns are periods, or its figures are scaled, and no column holds units."""
+    names = [cell.text for cell in header]
+    has_periods = sum(bool(YEAR.search(name)) for name in names[1:]) > 1
+    is_scaled = bool(names) and bool(SCALE.search(" ".join([note, *names])))
+    return (has_periods or is_scaled) and not any(name.lower() in ("unit", "units") for name in names)
 
 
 def _under(path: Path, nodes: list[Node]) -> Node:
@@ -74,7 +82,7 @@ def _ends_section(row: Row, section: Row, is_indented: bool) -> bool:
 
 
 class _Statement:
-    """A table with a period above each column. It writes its scale once, and its signs only in some rows."""
+    """A table of accounts. It writes its scale once, and its signs only in some rows."""
 
     def __init__(self, grid: Grid, note: str) -> None:
         corner = grid.header[0].text
@@ -131,6 +139,5 @@ def _without_note(name: str) -> str:
 
 
 def _is_in_percent(texts: list[str]) -> bool:
-    """Whether the first and the last figure have a percent sign, which the ones between them leave out."""
-    marked = [text for text in texts if "%" in text]
-    return bool(marked) and "%" in texts[0] and not any(re.search(r"[$€£¥]|\d,\d{3}", text) for text in texts)
+    """Whether the first figure has a percent sign, which those below it leave out."""
+    return bool(texts) and "%" in texts[0] and not any(re.search(r"[$€£¥]|\d,\d{3}", text) for text in texts)

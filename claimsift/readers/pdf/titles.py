@@ -1,5 +1,6 @@
 """What a PDF calls its subject: a line on its first page that stands out, and that the text comes back to."""
 
+import math
 import re
 from collections import Counter
 
@@ -11,59 +12,52 @@ _KIND = r"(?:product |technical |news |press )*(?:(?:data|spec(?:ification)?s?)(
 _KIND_ALONE = re.compile(
     rf"{_KIND}|(?:form|exhibit|appendix|annex|schedule) [\dA-Z][\w.-]{{0,5}}(?: - .*)?", re.IGNORECASE
 )
-_WORD = re.compile(r"[^\W_]+")
+_KIND_BEFORE = re.compile(rf"^{_KIND}: ", re.IGNORECASE)
+_CODE = re.compile(r"[a-z]+\d\w+|\d+[a-z]+\d\w*|\d{2,}[a-z]{2}")
 
 
 def names_of(first_page: list[Piece], text: str, own_title: str) -> list[str]:
     """The best name first. `text` is all of the file's, and `own_title` is from its properties."""
     own_title = "" if _FILE_NAME.fullmatch(own_title) or _KIND_ALONE.fullmatch(own_title) else own_title
-    counts = Counter(_WORD.findall(f"{text} {own_title} {own_title}".lower()))
-    sizes = {
-        re.sub(rf"^{_KIND}: ", "", node.text, flags=re.IGNORECASE): piece.first.size
-        for piece in first_page
-        for node in piece.nodes[:2]
-        if piece.stands_out and _may_name(node.text)
-    }
-    tall = {text: size for piece in first_page for text in _large_values(piece) if (size := piece.first.size)}
-    sizes = {**sizes, **{text: size for text, size in tall.items() if size > max(sizes.values(), default=0)}}
+    counts = Counter(_words(f"{text} {own_title} {own_title}"))
+    sizes = _candidates(first_page)
     largest = max(sizes.values(), default=1)
 
     def has_code(name: str) -> bool:
         """Whether it holds a model's code that the text repeats."""
-        return any(
-            counts[word] > 1 and re.fullmatch(r"[a-z]+\d\w+|\d+[a-z]+\d\w*|\d{2,}[a-z]{2}", word)
-            for word in _words(name)
-        )
+        return any(counts[word] > 1 and _CODE.fullmatch(word) for word in _words(name))
 
     def merit(name: str) -> float:
-        proper = sum(counts[word] > 1 and not is_common(word) for word in _words(name) if len(word) > 2)
-        is_one_word = name.isalpha() and is_common(name)
-        return sizes[name] / largest + 0.35 * min(proper, 1) + 0.15 * has_code(name) - 0.3 * is_one_word
+        has_proper_noun = any(counts[word] > 1 and not is_common(word) for word in _words(name) if len(word) > 2)
+        return sizes[name] / largest + 0.35 * has_proper_noun + 0.15 * has_code(name) - 0.3 * is_common(name)
+
+    def is_second_name(name: str, title: str) -> bool:
+        least_size = 0.5 if has_code(name) else 0.8 if re.search(r"(?<!^)\b\d", name) else math.inf
+        return 3 < len(name) <= 60 and sizes[name] >= least_size * sizes[title]
 
     ranked = sorted(sizes, key=merit, reverse=True)
-    others = [
-        name
-        for name in ranked[1:4]
-        if len(name) <= 60
-        and len(name) > 3
-        and sizes[name] >= 0.5 * sizes[ranked[0]]
-        and sizes[name] > min(sizes.values()) - 1
-        and (has_code(name) or re.search(r"(?<!^)\b\d", name) and sizes[name] >= 0.8 * sizes[ranked[0]])
-    ]
+    others = (name for name in ranked[1:4] if is_second_name(name, ranked[0]))
     return list(dict.fromkeys(filter(None, [*ranked[:1], *others, own_title])))
 
 
+def _candidates(pieces: list[Piece]) -> dict[str, float]:
+    """The lines that may be names, with the size of their type. A form may set its subject largest, as a field."""
+    sizes = {
+        _KIND_BEFORE.sub("", node.text): piece.first.size
+        for piece in pieces
+        for node in piece.nodes[:2]
+        if piece.stands_out and _may_name(node.text)
+    }
+    largest = max(sizes.values(), default=0)
+    fields = (piece for piece in pieces if piece.nodes[0].kind == "pair" and piece.first.size > largest)
+    values = ((piece.nodes[0].children[0].text, piece.first.size) for piece in fields)
+    return sizes | {text: size for text, size in values if _may_name(text)}
+
+
 def _words(name: str) -> list[str]:
-    return _WORD.findall(name.lower())
+    return re.findall(r"[^\W_]+", name.lower())
 
 
 def _may_name(text: str) -> bool:
     has_letters = sum(map(str.isalpha, text)) > 2 or bool(re.search(r"[A-Z]\d", text))
     return has_letters and len(text) <= 120 and not text.endswith(":") and not _KIND_ALONE.fullmatch(text)
-
-
-def _large_values(piece: Piece) -> list[str]:
-    """A form may give its subject as a field's value."""
-    return [
-        child.text for node in piece.nodes if node.kind == "pair" for child in node.children if _may_name(child.text)
-    ]

@@ -68,6 +68,18 @@ def test_a_list_beside_a_paragraph_keeps_its_heading_to_itself():
     ]
 
 
+def test_a_bare_number_below_its_label_is_kept():
+    page = [TITLE, *columns([50], 140, [["Number of ports:"], ["4"]], step=12)]
+    assert only(pdf(page), "p.pdf")[-1] == "Number of ports: 4"
+
+
+def test_the_person_who_signs_is_no_subject():
+    signature = columns([50, 120], 140, [["Name:", "Ada Marsh"], ["Title:", "Secretary"]])
+    assert read(pdf([TITLE, *columns([50], 140, zip(START + END), step=12)], signature), "p.pdf")[0].names == [
+        "Brook P1"
+    ]
+
+
 @pytest.mark.parametrize("larger", ["Data Sheet", "FORM 8-K", "5yr"])
 def test_the_title_is_the_subject_and_not_the_kind_of_document(larger):
     def page(canvas):
