@@ -46,6 +46,10 @@ class Settings(BaseSettings):
     system_prompt: str | None = Field(None, description="The system instruction for an LLM judge.")
     max_model_len: int | None = Field(None, ge=1, description="The judge's context length, in tokens.")
     tensor_parallel_size: int = Field(1, ge=1, description="How many GPUs vLLM spreads the judge over.")
+    gpu_memory_utilization: float = Field(
+        0.85, gt=0, le=1, description="vLLM's share of each GPU's memory. The other models need the rest."
+    )
+    trust_remote_code: bool = Field(False, description="Let vLLM run code that comes with the judge's weights.")
     enable_prefix_caching: bool = Field(True, description="Let vLLM reuse a document between its claims.")
     llm: str | None = Field(None, description="A chat model that splits answers and writes queries.")
     llm_url: str | None = Field(None, description="The base URL of an OpenAI-compatible server for --llm.")

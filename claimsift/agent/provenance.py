@@ -10,7 +10,8 @@ from claimsift.settings import Settings
 
 # A setting that is named in neither set counts as one that affects verdicts, which is the safe mistake.
 _WITHOUT_EFFECT = {
-    *("batch_size", "concurrency", "timeout", "tensor_parallel_size", "enable_prefix_caching"),
+    *("batch_size", "concurrency", "timeout"),
+    *("tensor_parallel_size", "gpu_memory_utilization", "trust_remote_code", "enable_prefix_caching"),
     *("max_searches", "searches_per_minute", "search_cache_days", "offline", "cache_dir", "no_cache"),
     *("fail_on", "min_precision", "min_coverage"),
 }

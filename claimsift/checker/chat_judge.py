@@ -1,11 +1,11 @@
-"""A chat model as a judge: the prompt, and the score that its first token gives."""
+"""A chat model as a judge: the prompt, and the score that its reply gives."""
 
 import json
 import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable
-from typing import Literal
+from typing import Any, Literal
 
 from claimsift.chat_server import as_text, without_thinking
 from claimsift.protocols import Score
@@ -26,17 +26,21 @@ _NOT_THE_TUNED_PROMPT = (
 _MEANINGS = {"yes": "support", "true": "support", "false": "contradiction", "no": "neither", "unknown": "neither"}
 _LEAST_LABEL_MASS = 0.05  # below this, the labels' shares are noise beside a reply that starts some other way
 _FIELD_NAME = re.compile(r"^(Document|Claim):", re.MULTILINE)
+_GUARDIAN_SCORE = re.compile(r"<score>\s*(yes|no)\s*</score>", re.IGNORECASE)
 
 
 class JudgePrompt:
     """What a model is asked, and how its answer is read."""
+
+    reply_tokens = 1
 
     def __init__(
         self, model: str, labels: Labels = "auto", system_prompt: str | None = None, *, tuned: bool = False
     ) -> None:
         self.model = model
         self.tuned = tuned or "minicheck" in model.lower()  # trained on one input format, and calibrated on it
-        self.three_way = labels == "three" or (labels == "auto" and not self.tuned and not system_prompt)
+        has_own_instruction = self.tuned or bool(system_prompt)
+        self.three_way = labels == "three" or (labels == "auto" and not has_own_instruction)
         self.system = system_prompt or (_THREE_WAY if self.three_way else _TWO_WAY)
         self.top_tokens = 5 if self.tuned else 20
         self.note = _NOT_THE_TUNED_PROMPT.format(model) if self.tuned and not system_prompt else None
@@ -51,6 +55,13 @@ class JudgePrompt:
             question += f"\nDoes the document back the claim? Answer {choices}."
         return [{"role": "system", "content": self.system}, {"role": "user", "content": question}]
 
+    def template_options(self, document: str) -> dict[str, Any]:
+        """What the chat template is given beside the messages."""
+        return {"enable_thinking": False}
+
+    def read(self, reply: str, likeliest: Iterable[tuple[str, float]]) -> Score:
+        return self.from_tokens(likeliest) or self.unreadable(reply)
+
     def quote(self, text: str) -> str:
         return as_text(_FIELD_NAME.sub(r'"\1":', text) if self.tuned else json.dumps(text, ensure_ascii=False))
 
@@ -63,7 +74,7 @@ class JudgePrompt:
         total = sum(mass.values())
         if total < _LEAST_LABEL_MASS:
             return None
-        scale = 1 if self.tuned else total
+        scale = 1 if self.tuned else total  # MiniCheck's published scores are not renormalised
         contradiction = mass["contradiction"] / scale if self.three_way else None
         return Score(support=min(mass["support"] / scale, 1), contradiction=contradiction, note=self.note)
 
@@ -80,3 +91,29 @@ class JudgePrompt:
             error=f"The judge {self.model} answered {reply[:60]!r}, which is no label. "
             "Use an instruction-tuned model with thinking turned off."
         )
+
+
+class GuardianPrompt:
+    """Granite Guardian's own check of groundedness. It thinks, then says whether the claim is ungrounded."""
+
+    reply_tokens = 2048
+    top_tokens = None
+    tuned, three_way = True, False
+
+    def __init__(self, model: str) -> None:
+        self.model = model
+
+    def messages(self, document: str, claim: str) -> list[dict[str, str]]:
+        return [{"role": "assistant", "content": self.quote(claim)}]
+
+    def template_options(self, document: str) -> dict[str, Any]:
+        documents = [{"doc_id": "0", "text": self.quote(document)}]
+        return {"guardian_config": {"criteria_id": "groundedness"}, "documents": documents, "think": True}
+
+    def read(self, reply: str, likeliest: Iterable[tuple[str, float]]) -> Score:
+        if answers := _GUARDIAN_SCORE.findall(without_thinking(reply)):
+            return Score(support=float(answers[-1].lower() == "no"))
+        return Score(error=f"The judge {self.model} ended without a score. Split the claim, or raise max_tokens.")
+
+    def quote(self, text: str) -> str:
+        return as_text(text)

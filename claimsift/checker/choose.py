@@ -32,10 +32,10 @@ def make_checker(settings: Settings, given: object | None = None) -> Checker:
             raise InputError(f"--checker {scheme}: names no model. Write {scheme}:MODEL.")
         if scheme == "served":
             return _served(model, settings)
-        return _in_process(known_recipe(model) or Recipe(model, "llm"), settings)
+        return _fused(VllmJudge(known_recipe(model) or Recipe(model, "llm"), settings), settings)
     recipe = recipe_for(settings.checker)
     if recipe.family == "llm":
-        return _in_process(recipe, settings)
+        return _fused(VllmJudge(recipe, settings), settings)
     if recipe.family == "nli":
         judge = _nli(recipe.checkpoint, settings)
         return judge if recipe.three_way else _paired(judge, settings)
@@ -60,18 +60,6 @@ def _served(model: str, settings: Settings) -> Checker:
         max_model_len=settings.max_model_len,
         concurrency=settings.concurrency,
         timeout=settings.timeout,
-    )
-    return _fused(judge, settings)
-
-
-def _in_process(recipe: Recipe, settings: Settings) -> Checker:
-    judge = VllmJudge(
-        JudgePrompt(recipe.checkpoint, settings.checker_labels, settings.system_prompt),
-        max_model_len=settings.max_model_len or recipe.max_model_len,
-        tensor_parallel_size=settings.tensor_parallel_size,
-        # Left alone, the weights go to the hub's own cache, where other tools find them too.
-        cache_dir=settings.cache_dir.expanduser() if "cache_dir" in settings.model_fields_set else None,
-        enable_prefix_caching=settings.enable_prefix_caching,
     )
     return _fused(judge, settings)
 

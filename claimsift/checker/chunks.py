@@ -1,24 +1,64 @@
-"""Cutting a document into the chunks that a model reads."""
+"""Cutting a document into the chunks that a model reads, and a claim into its sentences."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
-from claimsift.language.sentences import sentence_spans
+from claimsift.language.sentences import sentence_spans, split_sentences
+
+Sentence = TypeVar("Sentence")
+Measure = Callable[[str], int]
 
 
-def pack(document: str, size: int, measure: Callable[[str], int]) -> Iterator[str]:
-    """Pack whole sentences greedily, with no overlap. A chunk is a verbatim stretch, so it keeps its line breaks."""
-    first = last = used = 0
-    for start, end in sentence_spans(document):
-        length = measure(document[start:end])
-        if last and used + length > size:
-            yield document[first:last]
-            last = used = 0
-        if not last:
-            first = start
-        last, used = end, used + length
-    if last:
-        yield document[first:last]
+class Cutter:
+    """Cuts with claimsift's own sentence splitter. A chunk is a verbatim stretch, so it keeps its spacing."""
+
+    def sentences(self, text: str) -> list[str]:
+        return split_sentences(text)
+
+    def chunks(self, document: str, size: int, measure: Measure) -> list[str]:
+        groups = _packed(list(sentence_spans(document)), size, lambda span: measure(document[span[0] : span[1]]))
+        return [document[group[0][0] : group[-1][1]] for group in groups]
+
+
+class PunktCutter(Cutter):
+    """Cuts as MiniCheck does: Punkt reads each line apart, and a line break is measured like a sentence."""
+
+    def __init__(self, tokenize: Callable[[str], list[str]]) -> None:
+        self._tokenize = tokenize
+
+    def sentences(self, text: str) -> list[str]:
+        return self._tokenize(text)
+
+    def chunks(self, document: str, size: int, measure: Measure) -> list[str]:
+        pieces = [piece for line in document.split("\n") for piece in ("\n", *self._tokenize(line))][1:]
+        chunks = (" ".join(group).replace(" \n ", "\n").strip() for group in _packed(pieces, size, measure))
+        return [chunk for chunk in chunks if chunk]
+
+
+def punkt_cutter() -> PunktCutter | None:
+    """None if NLTK's punkt_tab data is not installed. Nothing is downloaded."""
+    from nltk.tokenize.punkt import PunktTokenizer
+
+    try:
+        return PunktCutter(PunktTokenizer("english").tokenize)
+    except LookupError:
+        return None
+
+
+def _packed(sentences: Sequence[Sentence], size: int, measure: Callable[[Sentence], int]) -> Iterator[list[Sentence]]:
+    """Fill each group with as many whole sentences as `size` allows, and at least one."""
+    group: list[Sentence] = []
+    used = 0
+    for sentence in sentences:
+        length = measure(sentence)
+        if group and used + length > size:
+            yield group
+            group, used = [], 0
+        group.append(sentence)
+        used += length
+    if group:
+        yield group
 
 
 def halves(text: str) -> list[str]:

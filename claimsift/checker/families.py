@@ -1,4 +1,4 @@
-"""The kinds of judge, MiniCheck's four models, and telling a model's kind from its config."""
+"""The kinds of judge, MiniCheck's five models, and telling a model's kind from its config."""
 
 import json
 from dataclasses import dataclass, replace
@@ -9,6 +9,7 @@ from claimsift.errors import InputError, ModelError, describe
 from claimsift.settings import DEFAULT_JUDGE
 
 BESPOKE = "bespokelabs/Bespoke-MiniCheck-7B"
+BESPOKE_REVISION = "1ed7786bcda3fa1dc35f7c4ed9e3f36b785d33b8"  # it brings code, which a later upload must not change
 
 Family = Literal["nli", "seq2seq", "classifier", "llm"]
 FAMILIES: tuple[Family, ...] = ("nli", "seq2seq", "classifier", "llm")
@@ -23,13 +24,15 @@ class Recipe:
     max_model_len: int | None = None  # None leaves it to the model
     whole_claims: bool = False  # a claim of several sentences is scored in one piece
     three_way: bool = False  # it has a label for contradiction
+    prompt: Literal["general", "minicheck", "guardian"] = "general"  # the one that an LLM was tuned on
 
 
 MINICHECK = {
     "flan-t5-large": Recipe("lytang/MiniCheck-Flan-T5-Large", "seq2seq", 2048, whole_claims=True),
     "roberta-large": Recipe("lytang/MiniCheck-RoBERTa-Large", "classifier", 512, whole_claims=True),
     "deberta-v3-large": Recipe("lytang/MiniCheck-DeBERTa-v3-Large", "classifier", 2048, whole_claims=True),
-    "Bespoke-MiniCheck-7B": Recipe(BESPOKE, "llm", 32768),
+    "Bespoke-MiniCheck-7B": Recipe(BESPOKE, "llm", 32768, prompt="minicheck"),
+    "Granite-Guardian-3.3-8B": Recipe("ibm-granite/granite-guardian-3.3-8b", "llm", 32768, prompt="guardian"),
 }
 _KNOWN = {name.lower(): recipe for short, recipe in MINICHECK.items() for name in (short, recipe.checkpoint)}
 _KNOWN[DEFAULT_JUDGE.lower()] = Recipe(DEFAULT_JUDGE, "nli", three_way=True)
@@ -56,7 +59,8 @@ def _infer(model: str, config: dict[str, Any]) -> Recipe:
     architecture = "".join(config.get("architectures") or [])
     labels = [str(label).lower() for _, label in sorted((config.get("id2label") or {}).items())]
     if architecture.endswith("ForSequenceClassification"):
-        if labels in _UNNAMED_LABELS or (len(labels) == 2 and labels[1].startswith("support")):
+        second_is_support = len(labels) == 2 and labels[1].startswith("support")
+        if labels in _UNNAMED_LABELS or second_is_support:
             return Recipe(model, "classifier")
         if any(label.startswith(("entail", "support")) for label in labels):
             return Recipe(model, "nli", three_way=any(label.startswith(("contradict", "refute")) for label in labels))

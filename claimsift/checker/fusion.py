@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Protocol
 
-from claimsift.checker.chunks import pack, shrink
-from claimsift.language.sentences import split_sentences
+from claimsift.checker.chunks import Cutter, shrink
 from claimsift.protocols import Score
 
 _LEAST_ROOM = 16  # tokens that a claim must leave for the document
@@ -48,10 +47,11 @@ class Grid:
 class SentenceFusion:
     """A Checker for documents and claims of any length."""
 
-    def __init__(self, model: ChunkModel, *, whole_claims: bool = False) -> None:
+    def __init__(self, model: ChunkModel, *, whole_claims: bool = False, cutter: Cutter | None = None) -> None:
         self.model = model
         self.name = model.name
         self.whole_claims = whole_claims
+        self._cutter = cutter or Cutter()
         if reads_words := getattr(model, "reads_words", None):
             self.reads_words = reads_words
 
@@ -60,7 +60,7 @@ class SentenceFusion:
 
     def grids(self, pairs: Sequence[tuple[str, str]], chunk_size: int | None = None) -> list[Grid]:
         # Many claims share a document, which is chunked and counted once.
-        chunked = cache(lambda text: list(pack(text, chunk_size or self.model.chunk_size, self.model.measure)))
+        chunked = cache(lambda text: self._cutter.chunks(text, chunk_size or self.model.chunk_size, self.model.measure))
         count_tokens = cache(self.model.count_tokens)
         grids = [self._lay_out(chunked(document), claim, count_tokens) for document, claim in pairs]
         cells = [(chunk, sentence) for grid in grids for chunk in grid.chunks for sentence in grid.sentences]
@@ -70,7 +70,7 @@ class SentenceFusion:
         return grids
 
     def _lay_out(self, chunks: list[str], claim: str, count_tokens: Callable[[str], int]) -> Grid:
-        sentences = split_sentences(claim)
+        sentences = self._cutter.sentences(claim)
         if not (chunks and sentences):
             return Grid(chunks, sentences)
         if self.whole_claims:

@@ -8,10 +8,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from claimsift.checker.chat_judge import JudgePrompt
-from claimsift.checker.families import BESPOKE
+from claimsift.checker.chat_judge import GuardianPrompt, JudgePrompt
+from claimsift.checker.families import BESPOKE, BESPOKE_REVISION, Recipe
 from claimsift.errors import ModelError, describe
 from claimsift.protocols import Score
+from claimsift.settings import Settings
 
 _RESERVED_TOKENS = 300  # for the instruction and the claim
 _JOIN_TOKENS = 4  # a document may be tokenised a little differently inside the prompt
@@ -25,30 +26,14 @@ _LENGTH_THAT_FITS = re.compile(r"estimated maximum model length is (\d+)|can be 
 
 
 class VllmJudge:
-    """Scores a chunk and a claim from the log-probabilities of one token. The engine starts on first use."""
+    """Scores a chunk and a claim from the model's reply. The engine starts on first use."""
 
-    def __init__(
-        self,
-        prompt: JudgePrompt,
-        *,
-        max_model_len: int | None = None,
-        tensor_parallel_size: int = 1,
-        cache_dir: str | Path | None = None,
-        enable_prefix_caching: bool = True,
-        max_tokens: int = 1,
-    ) -> None:
-        self.name = f"vllm:{prompt.model}"
-        self.prompt = prompt
-        self.reads_words = min(max_model_len or _USUAL_LENGTH, _USUAL_LENGTH) // 2
-        self._max_tokens = max_tokens
-        self._options = {
-            "model": prompt.model,
-            "max_model_len": max_model_len,
-            "tensor_parallel_size": tensor_parallel_size,
-            "download_dir": str(cache_dir) if cache_dir else None,
-            "enable_prefix_caching": enable_prefix_caching,
-            "trust_remote_code": prompt.model == BESPOKE,  # it cannot run without; no other model is trusted
-        }
+    def __init__(self, recipe: Recipe, settings: Settings, *, max_tokens: int = 1) -> None:
+        self.name = f"vllm:{recipe.checkpoint}"
+        self.prompt = _prompt_for(recipe, settings)
+        self._options = _engine_options(recipe, settings)
+        self.reads_words = min(self._options["max_model_len"] or _USUAL_LENGTH, _USUAL_LENGTH) // 2
+        self._max_tokens = max(max_tokens, self.prompt.reply_tokens)
         self._engine: Any = None
         self._failed_start: ModelError | None = None
         self._lock = threading.RLock()  # neither the engine nor its tokenizer serves two threads
@@ -100,30 +85,52 @@ class VllmJudge:
         return [scores[position] for position in range(len(pairs))]
 
     def _encode(self, document: str, claim: str) -> list[int]:
+        messages = self.prompt.messages(document, claim)
+        options = {"add_generation_prompt": True, **self.prompt.template_options(document)}
         with self._lock:
             self.load()
             tokenizer = self._engine.get_tokenizer()
             try:
-                text = tokenizer.apply_chat_template(
-                    self.prompt.messages(document, claim),
-                    tokenize=False,
-                    add_generation_prompt=True,
-                    enable_thinking=False,
-                )
+                if self.prompt.tuned:  # MiniCheck's published scores were made with the special tokens added again
+                    return tokenizer.encode(tokenizer.apply_chat_template(messages, tokenize=False, **options))
+                # In one step, because some tokenizers, such as Mistral's, read a control token in a text as words.
+                return tokenizer.apply_chat_template(messages, tokenize=True, return_dict=False, **options)
             except Exception as error:
                 raise ModelError(
                     f"'{self.prompt.model}' cannot take a chat prompt ({describe(error)}). Use a chat model."
                 ) from error
-            # The template writes the special tokens. MiniCheck's published scores were made with them added again.
-            return tokenizer.encode(text, add_special_tokens=self.prompt.tuned)
 
     def _score(self, result: Any) -> Score:
         reply = result.outputs[0]
         first = reply.logprobs[0].values() if reply.logprobs else []
         likeliest = [(token.decoded_token or "", math.exp(token.logprob)) for token in first]
-        score = self.prompt.from_tokens(likeliest) or self.prompt.unreadable(reply.text)
+        score = self.prompt.read(reply.text, likeliest)
         score.usage = {"prompt_tokens": len(result.prompt_token_ids), "cached_tokens": result.num_cached_tokens or 0}
         return score
+
+
+def _prompt_for(recipe: Recipe, settings: Settings) -> JudgePrompt | GuardianPrompt:
+    if recipe.prompt == "guardian":
+        return GuardianPrompt(recipe.checkpoint)
+    is_tuned = recipe.prompt == "minicheck"
+    return JudgePrompt(recipe.checkpoint, settings.checker_labels, settings.system_prompt, tuned=is_tuned)
+
+
+def _engine_options(recipe: Recipe, settings: Settings) -> dict[str, Any]:
+    # The 7B cannot run without the code in its repository. No other model is trusted unasked.
+    is_bespoke = recipe.checkpoint == BESPOKE
+    is_copy_of_bespoke = recipe.prompt == "minicheck" and Path(recipe.checkpoint).is_dir()
+    return {
+        "model": recipe.checkpoint,
+        "revision": BESPOKE_REVISION if is_bespoke else None,
+        "trust_remote_code": is_bespoke or is_copy_of_bespoke or settings.trust_remote_code,
+        "max_model_len": settings.max_model_len or recipe.max_model_len,
+        "tensor_parallel_size": settings.tensor_parallel_size,
+        "gpu_memory_utilization": settings.gpu_memory_utilization,
+        "enable_prefix_caching": settings.enable_prefix_caching,
+        # Left alone, the weights go to the hub's own cache, where other tools find them too.
+        "download_dir": str(settings.cache_dir.expanduser()) if "cache_dir" in settings.model_fields_set else None,
+    }
 
 
 def _start(options: dict[str, Any]) -> Any:
@@ -143,7 +150,7 @@ def _start(options: dict[str, Any]) -> Any:
 
 
 def _advice(message: str) -> str:
-    more_memory = "free some GPU memory, or raise tensor_parallel_size"
+    more_memory = "raise gpu_memory_utilization or tensor_parallel_size"
     if found := _LENGTH_THAT_FITS.search(message):
         most = int(found[1] or found[2])
         fitting = most // 256 * 256 or most  # free memory varies a little between starts
@@ -152,5 +159,9 @@ def _advice(message: str) -> str:
             f"(--max-model-len {fitting}), and longer documents will be read in chunks; or {more_memory}."
         )
     if "KV cache" in message or "cache blocks" in message:
-        return f"The weights leave no room for a context. Choose a smaller model, {more_memory}."
+        return f"The weights leave no room for a context. Choose a smaller model, or {more_memory}."
+    if "Free memory on device" in message:
+        return "Too little of the GPU's memory is free. End other programs on it, or lower --gpu-memory-utilization."
+    if "trust_remote_code" in message:
+        return "It needs to run code of its own. If you trust that code, add --trust-remote-code."
     return message

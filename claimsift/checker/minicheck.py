@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from claimsift.checker.chat_judge import JudgePrompt
+from claimsift.checker.chunks import Cutter, punkt_cutter
 from claimsift.checker.families import recipe_for
 from claimsift.checker.fusion import ChunkModel, Grid, SentenceFusion, fuse
 from claimsift.checker.in_process import VllmJudge
@@ -29,8 +29,9 @@ class Scores(NamedTuple):
 class MiniCheck:
     """Scores how far documents support claims. It is also a Checker, for `Verifier(checker=...)`.
 
-    `model_name` is flan-t5-large, roberta-large, deberta-v3-large, Bespoke-MiniCheck-7B, or any hub name or folder.
-    `family` says how to feed a model whose config does not: nli, seq2seq, classifier, llm, or one of those four names.
+    `model_name` is flan-t5-large, roberta-large, deberta-v3-large, Bespoke-MiniCheck-7B, Granite-Guardian-3.3-8B, or
+    any hub name or folder. `family` says how to feed a model whose config does not: nli, seq2seq, classifier, llm, or
+    one of those five names. With NLTK's punkt_tab data installed, chunks and sentences equal the original's.
     """
 
     def __init__(
@@ -45,20 +46,24 @@ class MiniCheck:
         *,
         family: str | None = None,
         system_prompt: str | None = None,
+        gpu_memory_utilization: float | None = None,
+        trust_remote_code: bool | None = None,
     ) -> None:
         _require_positive(max_model_len=max_model_len, batch_size=batch_size, max_tokens=max_tokens)
-        settings = load_settings(system_prompt=system_prompt)
+        settings = load_settings(
+            max_model_len=max_model_len,
+            cache_dir=cache_dir,
+            tensor_parallel_size=tensor_parallel_size,
+            enable_prefix_caching=enable_prefix_caching,
+            checker_labels="two",
+            system_prompt=system_prompt,
+            gpu_memory_utilization=gpu_memory_utilization,
+            trust_remote_code=trust_remote_code,
+        )
         recipe = recipe_for(str(model_name), family, cache_dir)
         model: ChunkModel
         if recipe.family == "llm":
-            model = VllmJudge(
-                JudgePrompt(recipe.checkpoint, "two", settings.system_prompt, tuned=family == "Bespoke-MiniCheck-7B"),
-                max_model_len=max_model_len or recipe.max_model_len,
-                tensor_parallel_size=tensor_parallel_size,
-                cache_dir=cache_dir,
-                enable_prefix_caching=enable_prefix_caching,
-                max_tokens=max_tokens,
-            )
+            model = VllmJudge(recipe, settings, max_tokens=max_tokens)
             self.reads_words = model.reads_words
         else:
             model = SMALL_MODELS[recipe.family](
@@ -66,7 +71,7 @@ class MiniCheck:
             )
         model.load()
         self.name = model.name
-        self._fusion = SentenceFusion(model, whole_claims=recipe.whole_claims)
+        self._fusion = SentenceFusion(model, whole_claims=recipe.whole_claims, cutter=punkt_cutter() or Cutter())
 
     def score(self, docs: Iterable[str], claims: Iterable[str], chunk_size: int | None = None) -> Scores:
         """Return the labels, their probabilities, each document's chunks, and the probabilities for each chunk."""

@@ -21,6 +21,7 @@ from claimsift.protocols import Score
 
 _T5_LABEL_TOKENS = [3, 209]  # the first tokens of "0" and "1"
 _T5_LENGTH = 2048  # its positions are relative, so its config sets no limit
+_ROBERTA_RESERVED_POSITIONS = 2
 _JOIN_TOKENS = 2  # a chunk may be tokenised a little differently beside the claim
 
 
@@ -48,9 +49,11 @@ class SmallModel:
 
         with _loading(self.name):
             config = AutoConfig.from_pretrained(self.name, cache_dir=self._cache_dir)
-        if config.is_encoder_decoder and not hasattr(config, "max_position_embeddings"):
+        is_like_t5 = config.is_encoder_decoder and not hasattr(config, "max_position_embeddings")
+        if is_like_t5:
             return self._wanted_length or _T5_LENGTH
-        positions = getattr(config, "max_position_embeddings", 512) - (2 if "roberta" in config.model_type else 0)
+        reserved = _ROBERTA_RESERVED_POSITIONS if "roberta" in config.model_type else 0
+        positions = getattr(config, "max_position_embeddings", 512) - reserved
         wanted = self._wanted_length or positions
         return wanted if getattr(config, "relative_attention", False) else min(wanted, positions)
 

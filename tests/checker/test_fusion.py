@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from claimsift.checker.chunks import pack, shrink
+from claimsift.checker.chunks import Cutter, shrink
 from claimsift.checker.fusion import Grid, fuse
 from claimsift.protocols import Score
 
@@ -16,7 +16,7 @@ def count_words(text):
 
 
 def test_sentences_are_packed_greedily_and_keep_their_line_breaks():
-    assert list(pack("One two.\n\nThree four. Five six. Seven.", 4, count_words)) == [
+    assert Cutter().chunks("One two.\n\nThree four. Five six. Seven.", 4, count_words) == [
         "One two.\n\nThree four.",
         "Five six. Seven.",
     ]
@@ -25,7 +25,8 @@ def test_sentences_are_packed_greedily_and_keep_their_line_breaks():
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(texts, st.integers(1, 8), st.integers(1, 40))
 def test_chunks_fit_and_hold_the_whole_document_once(document, size, room):
-    pieces = [p for chunk in pack(document, size, count_words) for p in shrink(chunk, lambda text: len(text) <= room)]
+    chunks = Cutter().chunks(document, size, count_words)
+    pieces = [piece for chunk in chunks for piece in shrink(chunk, lambda text: len(text) <= room)]
     assert all(0 < len(piece) <= room and piece in document for piece in pieces)
     assert "".join("".join(pieces).split()) == "".join(document.split())
 
