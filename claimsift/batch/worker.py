@@ -20,14 +20,11 @@ from claimsift.records import Report, Row
 from claimsift.retrievers.budget import Budget, RateLimit
 from claimsift.settings import Settings
 
-_engines: dict[str, Engine] = {}  # this process's, by job
-
 
 @dataclass(frozen=True)
 class Job:
     """What all the batches of a run share. It holds no key: a worker reads those from its own environment."""
 
-    id: str
     code: str
     settings: dict[str, Any]
     index_path: Path | None
@@ -62,23 +59,35 @@ class _RemoteBudget(Budget):
         return _result(self._actor.cause.remote()) or None
 
 
-def run_batch(job: Job, rows: list[Row], index_copy: list[Any]) -> list[Report] | None:
-    """None asks for a copy of the index."""
-    if job.id not in _engines:
+class Worker:
+    """A Ray actor. It loads the models once, and keeps its CPU and GPUs for the whole run."""
+
+    def __init__(self, job: Job) -> None:
         if job.code != code_digest():
             raise ClaimsiftError("A worker has another version of claimsift.")
-        settings = Settings(**job.settings)
-        index = _opened(job.index_path, job, settings) if job.index_path else None
-        if job.index_path and index is None:
-            if not index_copy:
-                return None
-            index = _unpacked(index_copy[0], job, settings)
-        engine = Engine(index, settings)
-        if job.budget is not None:
-            engine.sources.budget = _RemoteBudget(job.budget)
-        _engines.clear()
-        _engines[job.id] = engine
-    return _engines[job.id].run(rows)
+        self._job = job
+        self._engine: Engine | None = None
+
+    def report_for_work(self) -> None:
+        """Returns once Ray has found the worker a place and started it."""
+
+    def run_batch(self, rows: list[Row], index_copy: list[Any]) -> list[Report] | None:
+        """None asks for a copy of the index."""
+        self._engine = self._engine or _engine_for(self._job, index_copy)
+        return self._engine.run(rows) if self._engine else None
+
+
+def _engine_for(job: Job, index_copy: list[Any]) -> Engine | None:
+    settings = Settings(**job.settings)
+    index = _opened(job.index_path, job, settings) if job.index_path else None
+    if job.index_path and index is None:
+        if not index_copy:
+            return None
+        index = _unpacked(index_copy[0], job, settings)
+    engine = Engine(index, settings)
+    if job.budget is not None:
+        engine.sources.budget = _RemoteBudget(job.budget)
+    return engine
 
 
 def packed_index(index: Index) -> bytes:

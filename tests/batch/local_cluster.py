@@ -21,7 +21,7 @@ if __name__ == "__main__":
     cluster = ray.init(
         address="local",
         num_cpus=2,
-        num_gpus=0,
+        num_gpus=1,  # in Ray's books alone
         resources={"TPU": 0},  # TPUs are described by a metadata address too
         object_store_memory=100_000_000,
         include_dashboard=False,

@@ -4,11 +4,14 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from claimsift import Index, Verifier
+from claimsift.batch.cluster import ClusterVerifier, connected
+from claimsift.errors import ClaimsiftError
 from claimsift.settings import load_settings
 from tests.batch import local_cluster
 from tests.cli.commands import RIGHT, WRONG, cli, numbered, process, read, verdicts, workplace, write
@@ -32,6 +35,7 @@ def cluster():
 @pytest.fixture(autouse=True)
 def _workplace(tmp_path, monkeypatch, cluster):
     workplace(tmp_path, monkeypatch)
+    monkeypatch.setenv("CLAIMSIFT_DEVICE", "cpu")
 
 
 def busy_worker(cluster):
@@ -81,18 +85,47 @@ def test_workers_share_one_search_budget(cluster):
 
 
 def test_a_worker_that_cannot_see_the_index_gets_a_copy(cluster, tmp_path):
-    from dataclasses import replace
-
-    from claimsift.batch.cluster import ClusterVerifier, connected
-
     (tmp_path / "cache").mkdir()
     (tmp_path / "cache" / "models").symlink_to(load_settings().cache_dir.resolve() / "models")
     with connected(cluster.address), Index("specs") as index:
         verifier = ClusterVerifier(index, settings=load_settings(cache_dir=tmp_path / "cache", batch_size=1))
-        verifier._job = replace(verifier._job, index_path=tmp_path / "on-another-machine")
+        verifier._pool.job = replace(verifier._pool.job, index_path=tmp_path / "on-another-machine")
         claims = [report.claims for report in verifier.verify_many([RIGHT, WRONG])]
     assert claims == [report.claims for report in Verifier("specs").verify_many([RIGHT, WRONG])]
     assert len(list((tmp_path / "cache" / "indexes").glob("copy-*/index.sqlite"))) == 1
+
+
+def test_a_worker_keeps_its_gpu_between_batches(cluster):
+    import ray
+
+    with connected(cluster.address):
+        verifier = ClusterVerifier(None, settings=load_settings(device="auto"))
+        assert [report.error for report in verifier.verify_many([""])] == [None]
+        intruder = ray.remote(num_gpus=1, num_cpus=0)(lambda: None).remote()
+        assert ray.wait([intruder], timeout=10)[0] == []
+
+
+def test_a_machine_that_dies_costs_only_its_batch(cluster, monkeypatch):
+    """The cluster has one machine, so Ray's error is replayed."""
+    import ray
+
+    def get(reference, get=ray.get):
+        reports = get(reference)
+        if isinstance(reports, list) and reports[0].id == "doomed":
+            raise ray.exceptions.NodeDiedError("Task failed due to the node dying.")
+        return reports
+
+    with connected(cluster.address):
+        monkeypatch.setattr(ray, "get", get)
+        verifier = ClusterVerifier(None, settings=load_settings(batch_size=1))
+        doomed, spared = verifier.verify_many([{"id": name, "answer": ""} for name in ("doomed", "spared")])
+    assert "machine died" in doomed.error and spared.error is None
+
+
+def test_a_worker_with_another_release_ends_the_run(cluster, monkeypatch):
+    monkeypatch.setattr("claimsift.batch.cluster.code_digest", lambda: "another")
+    with connected(cluster.address), pytest.raises(ClaimsiftError, match="Every machine needs this release"):
+        list(ClusterVerifier(None, settings=load_settings()).verify_many([""]))
 
 
 def test_an_address_with_no_cluster_is_refused_at_once():
