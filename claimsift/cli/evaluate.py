@@ -40,6 +40,9 @@ def factscore(
     use_atomic_facts: Annotated[
         bool, typer.Option("--use-atomic-facts", help="Score the labelled facts instead of splitting the output.")
     ] = False,
+    use_model_facts: Annotated[
+        bool, typer.Option("--use-model-facts", help="Score the model-atomic-facts, as FActScore's own flag does.")
+    ] = False,
     out: Out = None,
     trail: Trail = None,
     limit: Limit = None,
@@ -60,6 +63,7 @@ def factscore(
             knowledge=knowledge,
             gamma=gamma,
             use_atomic_facts=use_atomic_facts,
+            use_model_facts=use_model_facts,
             limit=limit,
             seed=seed,
             trail=trail,

@@ -82,6 +82,7 @@ def evaluate_factscore(
     knowledge: File | None = None,
     gamma: float = 10,
     use_atomic_facts: bool = False,
+    use_model_facts: bool = False,
     limit: int | None = None,
     seed: int = 0,
     trail: File | None = None,
@@ -90,55 +91,68 @@ def evaluate_factscore(
 ) -> FactScoreSummary:
     """Score rows of `topic` and `output` against FActScore's `knowledge` file, or the sources in `options`.
 
-    `options` are those of a Verifier. With `use_atomic_facts`, the labelled facts are scored and nothing is split.
+    `options` are those of a Verifier. Instead of splitting the output, `use_atomic_facts` scores the facts that people
+    labelled, and `use_model_facts` the `model-atomic-facts`, as FActScore's own `--use_atomic_facts` does.
     """
     if not gamma >= 0:
         raise InputError(f"gamma is {gamma}. Give 0 for no length penalty, or a number of facts.")
     if knowledge and options.get("index"):
         raise InputError("There are two knowledge sources. Give either --knowledge or an index.")
-    given = [_response(model, entry) for model, entry in grouped(read_entries(responses, _COLUMNS), "model", limit)]
+    if use_atomic_facts and use_model_facts:
+        raise InputError("--use-atomic-facts and --use-model-facts choose different facts. Give one of them.")
+    entries = grouped(read_entries(responses, _COLUMNS), "model", limit)
+    given = [_response(model, entry, use_model_facts) for model, entry in entries]
+    if use_model_facts and not any(response.row.claims for response in given):
+        raise InputError("No row has annotations with model-atomic-facts. Leave out --use-model-facts.")
     if use_atomic_facts and not any(response.facts for response in given):
         raise InputError("No row has annotations with human-atomic-facts. Leave out --use-atomic-facts.")
     if knowledge:
         _add_pages(given, knowledge)
     verifier = make_verifier(options, (response.row for response in given), "--knowledge, --index or --docs")
 
-    to_split = [] if use_atomic_facts else given
+    to_score = [] if use_atomic_facts else given
     labelled = [response for response in given if response.facts or use_atomic_facts]
-    rows = [response.row for response in to_split] + [_with_facts(response) for response in labelled]
+    rows = [response.row for response in to_score] + [_with_facts(response) for response in labelled]
     reports = verify_all(verifier, rows, trail, progress)
-    for response, report in zip(to_split, reports, strict=False):
+    for response, report in zip(to_score, reports, strict=False):
         response.report = report
-    for response, report in zip(labelled, reports[len(to_split) :], strict=True):
+    for response, report in zip(labelled, reports[len(to_score) :], strict=True):
         response.facts_report, response.report = report, response.report or report
 
     models = dict.fromkeys(response.model for response in given)
     return FactScoreSummary(
         **dict(_scores(given, gamma, seed)),
-        **failures(errors_in((response.place for response in to_split + labelled), reports)),
+        **failures(errors_in((response.place for response in to_score + labelled), reports)),
         gamma=gamma,
         by_model={name: _scores([r for r in given if r.model == name], gamma, seed) for name in models},
         run=run_of(reports),
     )
 
 
-def _response(model: str, entry: Entry) -> _Response:
+def _response(model: str, entry: Entry, use_model_facts: bool) -> _Response:
     row = entry.row(
         subject=entry.filled("topic"), answer=entry.text("output", required=True), metadata={"model": model}
     )
-    return _Response(model, entry.place, row, _labelled_facts(entry))
+    if use_model_facts:
+        row.claims = [text for text, _ in _annotated_facts(entry, "model-atomic-facts")]
+    human_facts = _annotated_facts(entry, "human-atomic-facts", is_optional=use_model_facts)
+    labelled = [
+        (text, read_label(label, _LABELS, f"{entry.place}, fact {number}"))
+        for number, (text, label) in enumerate(human_facts, 1)
+    ]
+    return _Response(model, entry.place, row, labelled)
 
 
-def _labelled_facts(entry: Entry) -> list[tuple[str, str]]:
+def _annotated_facts(entry: Entry, kind: str, *, is_optional: bool = False) -> list[tuple[str, Any]]:
+    """The text and the label, if any, of each fact of one kind in the row's annotations."""
     annotations = entry.get("annotations") or []
     try:
         sentences = (json.loads(annotations) if isinstance(annotations, str) else annotations) or []
-        facts = [fact for sentence in sentences for fact in sentence["human-atomic-facts"] or []]
-        found = [(fact["text"].strip(), fact.get("label")) for fact in facts]
+        lists = [sentence.get(kind) if is_optional else sentence[kind] for sentence in sentences]
+        return [(fact["text"].strip(), fact.get("label")) for facts in lists for fact in facts or []]
     except (ValueError, TypeError, KeyError, AttributeError):
-        shape = '[{"human-atomic-facts": [{"text": "...", "label": "S"}]}]'
+        shape = json.dumps([{kind: [{"text": "...", "label": "S"}]}])
         raise InputError(f"{entry.place}: its annotations cannot be read. Write them as {shape}.") from None
-    return [(text, read_label(label, _LABELS, f"{entry.place}, fact {n}")) for n, (text, label) in enumerate(found, 1)]
 
 
 def _add_pages(responses: Sequence[_Response], knowledge: File) -> None:
@@ -165,6 +179,7 @@ def _abstains(report: Report) -> bool:
 
 
 def _is_unknown(row: Row, report: Report) -> bool:
+    """True if the knowledge source has nothing on the row's topic."""
     if row.context is not None:
         return not row.context
     facts = [claim for claim in report.claims if claim.verdict and not claim.subjective]

@@ -10,6 +10,7 @@ from typing import Any
 
 from claimsift.errors import InputError
 from claimsift.eval.inputs import File
+from claimsift.indexing.database import sqlite_uri
 
 _SEPARATOR = "####SPECIAL####SEPARATOR####"
 _TITLE = re.compile(rb'"title"\s*:\s*("(?:[^"\\]|\\.)*")')
@@ -31,7 +32,7 @@ def read_pages(path: File, titles: Collection[str]) -> dict[str, str]:
 
 def _from_database(path: Path, titles: Collection[str]) -> dict[str, str]:
     pages = {}
-    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
+    with closing(sqlite3.connect(f"{sqlite_uri(path.resolve())}?mode=ro", uri=True)) as database:
         for title in titles:
             if found := database.execute("SELECT text FROM documents WHERE title = ?", [title]).fetchone():
                 pages[title] = _page(found[0], f"{path}, {title!r}")
@@ -66,6 +67,6 @@ def _page(text: Any, place: str) -> str:
     parts = text if isinstance(text, list) else [text]
     if not all(isinstance(part, str) for part in parts):
         raise InputError(f"{place}, has no text. {_REMEDY}")
-    # A separator may fall inside a sentence, while <s> and </s> enclose whole sections.
-    joined = re.sub("</?s>", "\n", " ".join(piece.strip() for piece in "\n".join(parts).split(_SEPARATOR)))
+    # A separator falls between any two tokens, even inside a number, while <s> and </s> enclose whole sections.
+    joined = re.sub("</?s>", "\n", "\n".join(parts).replace(_SEPARATOR, ""))
     return "\n".join(line.strip() for line in joined.split("\n") if line.strip()).encode(errors="replace").decode()

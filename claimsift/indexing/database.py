@@ -58,6 +58,12 @@ PRAGMA user_version = {FORMAT_VERSION};
 """
 
 
+def sqlite_uri(path: Path) -> str:
+    """SQLite refuses a host in a URI, so that of a Windows share goes into the path: file:////server/share."""
+    uri = path.as_uri()
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
+
+
 def _close_all(connections: list[sqlite3.Connection]) -> None:
     with suppress(IndexError):  # another thread may take the last one
         while True:
@@ -193,7 +199,7 @@ class Database:
         # SQLite cannot start its log in a read-only folder. With no log there, the file alone is the whole state:
         # read it as immutable, on a connection that lasts one transaction, so that later changes are still seen.
         frozen = not self.writable and not Path(f"{self._file}-wal").exists()
-        address = f"{self._file.as_uri()}?{'immutable=1&mode=ro' if frozen else 'mode=rw'}"
+        address = f"{sqlite_uri(self._file)}?{'immutable=1&mode=ro' if frozen else 'mode=rw'}"
         connection = sqlite3.connect(
             address, uri=True, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
         )

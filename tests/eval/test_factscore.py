@@ -72,6 +72,15 @@ def test_human_labels_give_agreement_and_the_error_of_the_estimate(tmp_path):
     assert (given.init_score, given.num_facts_per_response, given.abstained) == (0.375, 3, 1)
 
 
+def test_the_models_own_facts_can_be_scored_as_factscore_does():
+    row = labelled(RIGHT, ("It carries a railway.", "S"))
+    facts = [{"text": "It carries a railway."}, {"text": "It is haunted."}]
+    row["annotations"] = [sentence | {"model-atomic-facts": facts} for sentence in row["annotations"]]
+    summary = score([row, RIGHT | {"annotations": None}], use_model_facts=True)
+    assert (summary.init_score, summary.num_facts_per_response, summary.abstained) == (0.5, 4, 1)
+    assert (summary.human.human_score, summary.human.error) == (1, -0.5)
+
+
 def test_models_come_from_files_or_a_column(tmp_path):
     for folder in "ab":
         (tmp_path / folder).mkdir()
@@ -89,6 +98,8 @@ def test_models_come_from_files_or_a_column(tmp_path):
         ([labelled(RIGHT, ("A.", "maybe"))], {}, "Row 1, fact 1: the label 'maybe' is not known.*NS.*IR"),
         ([RIGHT | {"annotations": ["S"]}], {}, "Row 1: its annotations cannot be read"),
         ([RIGHT], {"use_atomic_facts": True}, "No row has annotations"),
+        ([RIGHT], {"use_model_facts": True}, "No row has annotations with model-atomic-facts"),
+        ([RIGHT], {"use_model_facts": True, "use_atomic_facts": True}, "Give one of them"),
         ([RIGHT], {"knowledge": None}, "Give --knowledge, --index or --docs"),
         ([RIGHT], {"gamma": -1}, "gamma is -1"),
         ([], {}, "no rows"),

@@ -17,6 +17,14 @@ def test_sqlite_passages_are_rejoined_without_their_marks(tmp_path):
     assert read_pages(path, ["O'Varde", "o'varde", "' OR 1=1 --"]) == {"O'Varde": "It is a bridge.\nIt opened."}
 
 
+def test_a_passage_may_end_inside_a_word_or_a_number(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "wiki.db")) as database, database:
+        database.execute("CREATE TABLE documents (title PRIMARY KEY, text)")
+        text = "####SPECIAL####SEPARATOR####".join(["<s>It carries 12,", "500 ped", "estrians.</s>"])
+        database.execute("INSERT INTO documents VALUES ('Varde', ?)", [text])
+    assert read_pages(tmp_path / "wiki.db", ["Varde"]) == {"Varde": "It carries 12,500 pedestrians."}
+
+
 def test_json_lines_are_looked_up_by_exact_title(tmp_path):
     pages = [
         {"text": 'It has "title": "Å" in it.', "title": "Other"},
