@@ -1,7 +1,5 @@
 """The commands that build an index and look into it."""
 
-import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from mimetypes import guess_type
@@ -10,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from claimsift.cli.output import StatusLine
 from claimsift.errors import InputError
 from claimsift.plain import one_line
 
@@ -29,7 +28,6 @@ _STEPS = {
     "vectors": "Making vectors",
     "waiting": "Waiting for another run that is writing to this index",
 }
-_SECONDS_BETWEEN_LINES = 10
 _MOST_NAMED = 20  # of the files that are passed over
 
 
@@ -129,24 +127,14 @@ def warn_of_unread(problems: list["Problem"], passed_over: list[str]) -> None:
 
 @contextmanager
 def show_progress() -> Iterator["Progress"]:
-    """A line on standard error: kept up to date in a terminal, and repeated now and then in a log."""
-    in_terminal, shown_at, width = sys.stderr.isatty(), time.monotonic(), 0
+    with StatusLine() as line:
 
-    def report(step: str, done: int, total: int) -> None:
-        nonlocal shown_at, width
-        starting = done == 0  # the model may now take a while to load
-        if not starting and time.monotonic() - shown_at < (0.1 if in_terminal else _SECONDS_BETWEEN_LINES):
-            return
-        line = _STEPS[step] + (f": {done:,} of {total:,}" if total else f": {done:,}" if done else "")
-        shown_at, width = time.monotonic(), max(width, len(line))
-        # The cursor is left at the start of the line, so that a model's download bar can take its place.
-        typer.echo(f"{line:<{width}}\r" if in_terminal else line, err=True, nl=not in_terminal)
+        def report(step: str, done: int, total: int) -> None:
+            line.text = _STEPS[step] + (f": {done:,} of {total:,}" if total else f": {done:,}" if done else "")
+            if done == 0:  # a step begins, and the model may now take a while to load
+                line.draw()
 
-    try:
         yield report
-    finally:
-        if in_terminal and width:
-            typer.echo(" " * width + "\r", err=True, nl=False)
 
 
 def _open(folder: Path, encoder: str | None, create: bool = False) -> "Index":

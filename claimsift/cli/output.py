@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -23,7 +24,9 @@ if TYPE_CHECKING:
 
 Out = Annotated[Path | None, typer.Option(metavar="FILE", help="Write a JSON line for each row here.")]
 
-_SECONDS_BETWEEN_LINES = 10
+_SECONDS_BETWEEN_LINES = 10  # in a log
+_SECONDS_BETWEEN_REDRAWS = 0.1  # in a terminal
+_SECONDS_BEFORE_AN_ESTIMATE = 3
 
 
 def say(message: str) -> None:
@@ -106,41 +109,67 @@ def exit_status(totals: "Totals", index: "Index | None") -> int:
     return 3 if totals.has_errors or lacks_documents else 1 if totals.failed else 0
 
 
-class Progress:
-    """A line on standard error: kept up to date in a terminal, and repeated now and then in a log."""
+class StatusLine:
+    """A line on standard error: kept up to date in a terminal, and repeated now and then in a log.
 
-    def __init__(self, verb: str, total: int | None, *, done: int = 0, shares_screen: bool = False) -> None:
-        self._verb, self._total, self._done, self._done_before = verb, total, done, done
-        self._in_place = sys.stderr.isatty()
-        self._is_hidden = self._in_place and shares_screen and sys.stdout.isatty()  # the results show the progress
-        self._started = self._shown_at = time.monotonic()
-        self._width = 0
+    A thread draws it, because work ends in bursts, and it is the count after a burst that should stay on show.
+    """
+
+    def __init__(self, text: str = "", *, shares_screen: bool = False) -> None:
+        self.text = text
+        self._in_terminal = sys.stderr.isatty()
+        self._is_hidden = self._in_terminal and shares_screen and sys.stdout.isatty()  # the results show the progress
+        self._drawn, self._width = "", 0
+        self._lock, self._ended = threading.Lock(), threading.Event()
+        self._drawer = threading.Thread(target=self._keep_drawing, daemon=True)
 
     def __enter__(self) -> Self:
-        if self._in_place:
-            self._show()
+        self._drawer.start()
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._ended.set()
+        self._drawer.join()
         if self._width:
             typer.echo(" " * self._width + "\r", err=True, nl=False)
 
+    def draw(self) -> None:
+        """Show the text now, if it has changed."""
+        with self._lock:
+            text = self.text
+            if self._is_hidden or text == self._drawn:
+                return
+            self._drawn = text
+            if self._in_terminal:
+                self._width = max(self._width, len(text))
+                # The cursor is left at the start of the line, so that a model's download bar can take its place.
+                typer.echo(f"{text:<{self._width}}\r", err=True, nl=False)
+            else:
+                typer.echo(text, err=True)
+
+    def _keep_drawing(self) -> None:
+        while not self._ended.wait(_SECONDS_BETWEEN_REDRAWS if self._in_terminal else _SECONDS_BETWEEN_LINES):
+            self.draw()
+
+
+class Progress(StatusLine):
+    """How many rows are done, and how long the rest will take at the pace so far."""
+
+    def __init__(self, verb: str, total: int | None, *, done: int = 0, shares_screen: bool = False) -> None:
+        self._verb, self._total, self._done, self._done_before = verb, total, done, done
+        self._started = time.monotonic()
+        super().__init__(self._count(), shares_screen=shares_screen)
+
     def advance(self) -> None:
         self._done += 1
-        if time.monotonic() - self._shown_at >= (0.1 if self._in_place else _SECONDS_BETWEEN_LINES):
-            self._show()
+        self.text = self._count() + self._time_left()
 
-    def _show(self) -> None:
-        if self._is_hidden:
-            return
-        self._shown_at = time.monotonic()
-        line = f"{self._verb}: {self._done:,}" + (f" of {self._total:,} rows" if self._total else " rows")
-        if self._total and self._done_before < self._done < self._total and self._shown_at - self._started > 3:
-            pace = (self._shown_at - self._started) / (self._done - self._done_before)
-            minutes, seconds = divmod(round(pace * (self._total - self._done)), 60)
-            line += f", about {minutes}:{seconds:02} left"
-        if self._in_place:
-            self._width = max(self._width, len(line))
-            typer.echo(f"{line:<{self._width}}\r", err=True, nl=False)
-        else:
-            typer.echo(line, err=True)
+    def _count(self) -> str:
+        return f"{self._verb}: {self._done:,}" + (f" of {self._total:,} rows" if self._total else " rows")
+
+    def _time_left(self) -> str:
+        elapsed, rows_left = time.monotonic() - self._started, (self._total or 0) - self._done
+        if rows_left <= 0 or elapsed < _SECONDS_BEFORE_AN_ESTIMATE:
+            return ""
+        minutes, seconds = divmod(round(elapsed / (self._done - self._done_before) * rows_left), 60)
+        return f", about {minutes}:{seconds:02} left"
