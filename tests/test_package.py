@@ -98,6 +98,12 @@ def test_the_declared_dependencies_are_those_that_the_source_imports():
     assert declared.difference(*providers.values()) == NOT_IMPORTED
 
 
+@pytest.mark.parametrize("page", ["README.md", "docs/development.md"])
+def test_the_docs_name_the_pythons_that_the_package_does(page):
+    versions = re.findall(r"Python :: (3\.\d+)", "\n".join(PROJECT["classifiers"]))
+    assert versions and f"Python {versions[0]} to {versions[-1]}" in (ROOT / page).read_text(encoding="utf-8")
+
+
 def test_no_dependency_is_under_the_gpl():
     waiting, licences = list(PROJECT["dependencies"]), {}
     while waiting:
