@@ -47,8 +47,7 @@ class Passage(BaseModel):
     sha256: str | None = None  # of the whole source
     retrieved_at: str | None = None
     published: str | None = None
-    # For the same row on other subjects' sheets: the share of them that hold each term.
-    usual_terms: dict[str, float] = {}
+    relevance: float | None = None  # from 0 to 1: how likely a search holds it to be the one that decides
 
     @property
     def location(self) -> str:

@@ -1,13 +1,16 @@
 """The publication gate: whether a report passes, and why not."""
 
 from collections.abc import Collection, Iterator
+from typing import get_args
 
 from claimsift.errors import InputError
+from claimsift.groundedness import rate_groundedness
 from claimsift.plain import one_line
-from claimsift.records import Claim, Report, Summary
-from claimsift.settings import Settings
+from claimsift.records import Claim, Report, Summary, citation_faults
+from claimsift.settings import FailOn, Settings
 
-_FAIL_ON = ("refuted", "unknown_subject")
+_FAIL_ON = get_args(FailOn)
+_CAUSES_NAMED = 3
 
 
 def gate_is_set(settings: Settings) -> bool:
@@ -16,7 +19,8 @@ def gate_is_set(settings: Settings) -> bool:
 
 
 def apply_gate(report: Report, settings: Settings) -> None:
-    """Set `passed` and `failures`. With no gate asked for, a report passes unless it has errors."""
+    """Set groundedness, `passed` and `failures`. With no gate asked for, a report passes unless it has errors."""
+    rate_groundedness(report, settings.grounded_threshold)
     if report.unchecked and not report.has_errors:
         report.passed, report.failures = None, []
         return
@@ -74,6 +78,13 @@ def _failures(
     unknown = [claim.subject or report.subject for claim in report.claims if claim.reason == "unknown_subject"]
     if "unknown_subject" in fail_on and unknown:
         yield f"no source for {', '.join(dict.fromkeys(name for name in unknown if name)) or 'the subject'}"
+    if "ungrounded" in fail_on and report.summary.grounded is False:
+        causes = [report.claims[number].statement for number in report.summary.ungrounded_claims]
+        named = "; ".join(f"“{one_line(cause, 120)}”" for cause in causes[:_CAUSES_NAMED])
+        more = f" and {len(causes) - _CAUSES_NAMED} more" if len(causes) > _CAUSES_NAMED else ""
+        yield f"not grounded ({report.summary.groundedness:.2f}): {named}{more}"
+    if "bad_citation" in fail_on:
+        yield from (f"bad citation: {fault}" for fault in citation_faults(report.claims).values())
     yield from _shortfall("factual precision", summary.factual_precision, min_precision)
     yield from _shortfall("coverage", summary.coverage, min_coverage)
 

@@ -21,10 +21,14 @@ class Decomposition(BaseModel):
 
 
 class Query(BaseModel):
-    """What to search for, and the named thing that it is about, if any."""
+    """What to search for, and the named thing that it is about, if any. The other fields only help to rank."""
 
     text: str
     subject: str | None = None
+    detail: str = ""  # the words that are to be checked
+    setting: str = ""  # their sentence, after its question and headings
+    answer: str = ""  # the question on one line, then the whole answer: together they choose the documents
+    limit: int = 20  # more passages than this will not be read
 
 
 class Score(BaseModel):

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from claimsift import hooks
 from claimsift.documents import Passage
+from claimsift.plain import one_line
 
 SCHEMA_VERSION = 1
 
@@ -25,6 +26,10 @@ class ContextItem(BaseModel):
     id: str | None = None
     url: str | None = None
     title: str | None = None
+
+    def source(self, number: int) -> str:
+        """What evidence calls it. `number` is its place in the context."""
+        return self.id or self.url or f"context[{number}]"
 
 
 class Row(BaseModel):
@@ -101,14 +106,31 @@ class Search(BaseModel):
 
 
 class Detail(BaseModel):
-    """The one thing that a claim asserts, taken apart for comparison with a table row."""
+    """The author's own words for the one thing that a claim asserts, and what they must be read with."""
 
-    words: str  # "up to 16GB"
-    attribute: str = ""  # what they describe: "RAM"
-    owner: str = ""  # the wider phrase that they hang on: "main camera"
-    part: str = ""  # what it is said of, if that is surely not the subject as a whole: "remote control"
-    negated: bool = False
-    incidental: bool = False  # a purpose or a comparison: a row can confirm it, but not rule it out
+    model_config = ConfigDict(extra="allow")  # earlier reports have other fields here
+
+    words: str = Field(description="The detail, without markup: 'up to 16GB'.")
+    sentence: str = Field("", description="Its sentence or table cell, without markup.")
+    start: int = Field(0, description="Where the words begin in the sentence.")
+    setting: list[str] = Field([], description="The question, headings and lead-in above the sentence.")
+    also_about: list[str] = Field([], description="Other subjects that the sentence lists with the claim's.")
+
+
+class Citation(BaseModel):
+    """A passage of the context that a claim's sentence cites."""
+
+    mark: str = Field(description="As the answer wrote it: '[2]', an id, a file name or a link.")
+    source: str | None = Field(None, description="The passage that it points to; null if there is none.")
+    supports: bool | None = Field(None, description="Whether that passage supports the claim; null if not checked.")
+
+
+class StepScore(BaseModel):
+    """What one step made of a claim, before calibration."""
+
+    by: str
+    support: float
+    contradiction: float
 
 
 class Finding(BaseModel):
@@ -123,6 +145,7 @@ class Finding(BaseModel):
     correction: str | None = None
     error: str | None = None
     evidence: list[Evidence] = []
+    scores: list[StepScore] = []
 
 
 class _Statement(BaseModel):
@@ -137,6 +160,7 @@ class Claim(Finding, _Statement):
     subject: str | None = None
     subjective: bool = False
     detail: Detail | None = None
+    citations: list[Citation] = []
     queries: list[str] = []
     searches: list[Search] = []
     notes: list[str] = []
@@ -145,6 +169,37 @@ class Claim(Finding, _Statement):
     def statement(self) -> str:
         """The wording that is judged."""
         return self.resolved_text or self.text
+
+
+def _fault(claim: Claim) -> str:
+    if claim.verdict != "refuted" or not claim.evidence:
+        return f"“{claim.statement}” is not in the sources."
+    evidence = claim.evidence[0]
+    place = f" ({evidence.location})" if evidence.location else ""
+    return f"“{claim.statement}” is wrong. The source{place} says: “{one_line(evidence.quote, 300)}”"
+
+
+def citation_faults(claims: Sequence[Claim]) -> dict[tuple[str, str], str]:
+    """What is wrong with each bad citation, by its sentence and mark.
+
+    A citation must exist and support something in its sentence, and each claim there needs one that supports it.
+    """
+    cited = [(claim, claim.detail.sentence if claim.detail else claim.text) for claim in claims if claim.citations]
+    useful = {(sentence, c.mark) for claim, sentence in cited for c in claim.citations if c.supports}
+    faults = {}
+    for claim, sentence in cited:
+        is_backed = any(citation.supports for citation in claim.citations)
+        for citation in claim.citations:
+            key = sentence, citation.mark
+            if citation.source is None:
+                fault = f"{citation.mark} in “{sentence}” cites a passage that does not exist."
+            elif citation.supports is False and not (is_backed and key in useful):
+                fault = f"{citation.mark} does not support “{claim.statement}”."
+            else:
+                continue
+            supporting = claim.evidence[:1] if claim.verdict == "supported" else []
+            faults.setdefault(key, fault + "".join(f" The support is in {each.source}." for each in supporting))
+    return faults
 
 
 class Skipped(BaseModel):
@@ -167,6 +222,9 @@ class Summary(BaseModel):
     factual_precision: float | None = None
     supported_share: float | None = None
     coverage: float | None = None
+    groundedness: float | None = Field(None, description="How likely it is that nothing is invented or contradicted.")
+    grounded: bool | None = None
+    ungrounded_claims: list[int] = Field([], description="If it is not grounded, the claims at fault, the worst first.")
 
     @classmethod
     def of(cls, claims: Iterable[Claim]) -> Self:
@@ -249,6 +307,16 @@ class Report(BaseModel):
     @property
     def no_evidence(self) -> list[Claim]:
         return [claim for claim in self.claims if claim.verdict == "no_evidence"]
+
+    @property
+    def feedback(self) -> str:
+        """For the model that wrote the answer: each failing claim and what the sources say. Empty if none fails."""
+        failing = [*self.refuted, *(self.claims[number] for number in self.summary.ungrounded_claims)]
+        faults = [_fault(claim) for claim in failing] + list(citation_faults(self.claims).values())
+        if not faults:
+            return ""
+        request = "Your answer does not match the sources. Correct or remove these statements, and keep the rest:"
+        return "\n".join([request, *(f"- {one_line(fault)}" for fault in dict.fromkeys(faults))])
 
     @property
     def has_errors(self) -> bool:

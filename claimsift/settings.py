@@ -20,7 +20,8 @@ def _split_commas(value: Any) -> Any:
 
 
 Words = Annotated[list[str], NoDecode, BeforeValidator(_split_commas)]
-Failures = Annotated[list[Literal["refuted", "unknown_subject"]], NoDecode, BeforeValidator(_split_commas)]
+FailOn = Literal["refuted", "unknown_subject", "ungrounded", "bad_citation"]
+Failures = Annotated[list[FailOn], NoDecode, BeforeValidator(_split_commas)]
 
 
 class Settings(BaseSettings):
@@ -32,9 +33,10 @@ class Settings(BaseSettings):
     checker: str = Field(DEFAULT_JUDGE, description="The judge: a hub name or folder, vllm:MODEL or served:MODEL.")
     encoder: str = Field(DEFAULT_ENCODER, description="The sentence-transformers model that makes vectors.")
     device: str = Field("auto", description="auto, cpu, cuda or mps.")
+    effort: Literal["fast", "normal"] = Field("normal", description="fast does without the second, larger model.")
     support_threshold: float = Field(0.5, ge=0, le=1, description="Support above this makes a claim supported.")
     refute_threshold: float = Field(0.5, ge=0, le=1, description="Contradiction above this lets the model refute.")
-    passages: int = Field(5, ge=1, description="The most passages that the model reads for one claim.")
+    passages: int = Field(6, ge=1, description="The most passages that the judge reads for one detail.")
     max_steps: int = Field(5, ge=1, le=5, description="The most local sources, and web searches, for one claim.")
     batch_size: int = Field(16, ge=1, le=100, description="How many answers go through the graph together.")
 
@@ -77,7 +79,8 @@ class Settings(BaseSettings):
     seed: int = Field(0, description="The seed for sampling.")
 
     # The gate
-    fail_on: Failures = Field([], description="Fail a row with such a claim: refuted, unknown_subject.")
+    fail_on: Failures = Field([], description="Fail a row for: refuted, unknown_subject, ungrounded, bad_citation.")
+    grounded_threshold: float = Field(0.5, ge=0, le=1, description="An answer is grounded from this groundedness.")
     min_precision: float | None = Field(None, ge=0, le=1, description="Fail a row below this factual precision.")
     min_coverage: float | None = Field(None, ge=0, le=1, description="Fail a row below this coverage.")
 

@@ -1,4 +1,4 @@
-"""A guard node in your own LangGraph: a draft with a refuted claim goes back to the model, with the evidence."""
+"""A guard node in your own LangGraph: a draft that the sources do not bear out goes back to the model."""
 
 from typing import TypedDict
 
@@ -26,10 +26,9 @@ def build_graph(model, verifier):
 
     def guard(state):
         report = verifier.verify(state["draft"], state["question"], context=state["context"])
-        if not report.refuted and not report.has_errors:  # a check that failed is not a pass
+        if report.passed:  # a check that failed is not a pass
             return {"answer": state["draft"]}
-        mistakes = [f"- {claim.text} {claim.explanation}" for claim in report.refuted]
-        return {"answer": None, "feedback": "\n".join([f"Correct your last answer: {state['draft']}", *mistakes])}
+        return {"answer": None, "feedback": f"Your last answer: {state['draft']}\n{report.feedback}"}
 
     def after_guard(state):
         return "generate" if state["answer"] is None and state["drafts"] < MOST_DRAFTS else END
@@ -42,7 +41,9 @@ def build_graph(model, verifier):
 
 if __name__ == "__main__":
     # Scripted, so that this runs without a key. Put your own chat model here.
-    model = FakeListChatModel(responses=["The Aurora X2 is rated IP68.", "The Aurora X2 is rated IP54."])
-    request = {"question": "How waterproof is the Aurora X2?", "context": ["Aurora X2\nWater resistance: IP54"]}
-    result = build_graph(model, claimsift.Verifier()).invoke(request)
+    honest = "You can cancel your plan at any time."
+    model = FakeListChatModel(responses=[f"{honest} We also offer a 30-day money-back guarantee.", honest])
+    policy = "Plans can be cancelled at any time. Refunds are issued at our sole discretion."
+    request = {"question": "What if I change my mind?", "context": [policy]}
+    result = build_graph(model, claimsift.Verifier(fail_on=["ungrounded"])).invoke(request)
     print(f"{result['feedback']}\nDraft {result['drafts']}: {result['answer']}")

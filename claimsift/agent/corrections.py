@@ -1,18 +1,21 @@
-"""Suggest an answer with its wrong values put right, where the corrected claim then verifies as supported."""
+"""Suggest an answer with its wrong values put right, where the whole corrected sentence then verifies."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from claimsift.agent.edits import Edit, edit_for, edited
 from claimsift.agent.sources import CONTEXT, INDEX
+from claimsift.language.arithmetic import compare
+from claimsift.language.values import find_values
 from claimsift.protocols import Decomposer, Decomposition
 from claimsift.records import Claim, ContextItem, Report, Row
 
+_SURE = 0.9  # the least contradiction that may change an answer
 _EDITED = "claimsift.edited"  # in a trial row's metadata: the (start, end, subject) of each edit
 
 
 class EditedClaims:
-    """A Decomposer for trials: it splits the corrected answer, and keeps only the claims that an edit touches."""
+    """A Decomposer for trials: it splits the corrected answer, and keeps only the sentences that an edit touches."""
 
     def __init__(self, splitter: Decomposer) -> None:
         self._splitter = splitter
@@ -24,10 +27,11 @@ class EditedClaims:
         ]
 
     def _touched(self, row: Row, claims: list[Claim]) -> Iterator[Claim]:
-        for claim in claims:
-            subjects = [subject for start, end, subject in row.metadata[_EDITED] if _touches(claim, start, end)]
-            if subjects:
-                yield claim.model_copy(update={"subject": subjects[0] or claim.subject})
+        edits = row.metadata[_EDITED]
+        subjects = {_sentence(c): subject for c in claims for start, end, subject in edits if _touches(c, start, end)}
+        for claim in (claim for claim in claims if _sentence(claim) in subjects):
+            is_edited = any(_touches(claim, start, end) for start, end, _ in edits)
+            yield claim.model_copy(update={"subject": (is_edited and subjects[_sentence(claim)]) or claim.subject})
 
 
 @dataclass
@@ -64,7 +68,9 @@ def suggest(reports: Sequence[Report], verify_edits: Callable[[list[Row]], list[
     for trial, outcome in zip(trials, verify_edits([t.row() for t in trials]) if trials else [], strict=True):
         report, edits = trial.report, accepted.setdefault(id(trial.report), [])
         for edit, (start, end, _) in zip(trial.edits, trial.places(), strict=True):
-            if {claim.verdict for claim in outcome.claims if _touches(claim, start, end)} == {"supported"}:
+            sentences = {_sentence(claim) for claim in outcome.claims if _touches(claim, start, end)}
+            facts = [claim for claim in outcome.claims if _sentence(claim) in sentences and not claim.subjective]
+            if {claim.verdict for claim in facts} == {"supported"}:
                 edits.append(edit)
         report.suggestion = edited(report.answer, edits) if edits else None
         for name, amount in outcome.run.usage.items():
@@ -73,7 +79,7 @@ def suggest(reports: Sequence[Report], verify_edits: Callable[[list[Row]], list[
 
 def _trials(report: Report) -> list[_Trial]:
     local, remote, reached = _Trial(report, report.context), [], -1
-    found = [(edit, claim) for claim in report.refuted if (edit := edit_for(report.answer, claim))]
+    found = [(edit, claim) for claim in _surely_wrong(report) if (edit := edit_for(report.answer, claim))]
     for edit, claim in sorted(found, key=lambda pair: pair[0]):
         if edit.start <= reached:
             continue
@@ -83,6 +89,25 @@ def _trials(report: Report) -> list[_Trial]:
         elif claim.evidence:  # no source is searched again: the passage that refuted it must support the correction
             remote.append(_Trial(report, [_quoted(claim)], {edit: claim.subject}))
     return [trial for trial in (local, *remote) if trial.edits]
+
+
+def _surely_wrong(report: Report) -> list[Claim]:
+    """A figure that the user gave is theirs: the sources may have another, but it is not a correction of it."""
+    given = [value for text in (report.question or "", *report.history) for value in find_values(text)]
+    return [
+        claim
+        for claim in report.refuted
+        if (claim.contradiction or 0) >= _SURE
+        and not any(compare(own, other) == "equal" for own in find_values(_words(report, claim)) for other in given)
+    ]
+
+
+def _words(report: Report, claim: Claim) -> str:
+    return report.answer[slice(*claim.span)] if claim.span else ""
+
+
+def _sentence(claim: Claim) -> str:
+    return claim.detail.sentence if claim.detail else claim.text
 
 
 def _quoted(claim: Claim) -> ContextItem:

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from itertools import accumulate
 from typing import NamedTuple
 
-from claimsift.agent.splitter.layout import Layout
+from claimsift.claims.markup import Plain, parse_markup
 from claimsift.language.values import CODE, Value, find_values
 from claimsift.records import Claim
 
@@ -31,7 +31,8 @@ def edit_for(answer: str, claim: Claim) -> Edit | None:
     if not 0 <= start < end <= min(len(answer), start + 5 * _LONGEST):
         return None
     written = answer[start:end]
-    layout = Layout(written)
+    lines = parse_markup(written).lines
+    layout = lines[0].cells[0] if len(lines) == 1 else Plain()
     correction = _continuing(answer[max(0, start - 40) : start], " ".join(claim.correction.split()))
     wanted = _reworded(layout.text, correction, claim.explanation)
     changes = list(_changes(written, layout, wanted, is_html=bool(_HTML.search(answer)))) if layout.text else []
@@ -83,10 +84,10 @@ def _shares_a_word(words: str, value: Value, correction: str) -> bool:
     return not set((words[: value.start] + " " + words[value.end :]).split()).isdisjoint(correction.split())
 
 
-def _changes(written: str, layout: Layout, wanted: str, *, is_html: bool) -> Iterable[Edit]:
+def _changes(written: str, layout: Plain, wanted: str, *, is_html: bool) -> Iterable[Edit]:
     old, new = _TOKEN.findall(layout.text), _TOKEN.findall(wanted)
     offsets = list(accumulate(map(len, old), initial=0))
-    places = [layout.original(n, n + 1) for n in range(len(layout.text))]
+    places = layout.origins
     shown = {position for start, end in places for position in range(start, end)}
     for step, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         if step == "equal":

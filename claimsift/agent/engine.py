@@ -1,6 +1,7 @@
 """The parts put together: a batch of rows in, their reports out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -8,9 +9,9 @@ from claimsift.agent.corrections import EditedClaims, suggest
 from claimsift.agent.llm_steps import LlmDecomposer, LlmQueryWriter
 from claimsift.agent.nodes import Nodes
 from claimsift.agent.sources import Sources
-from claimsift.agent.splitter import Splitter
-from claimsift.checker.choose import make_checker
+from claimsift.checker.choose import make_weigher
 from claimsift.checker.judge import Judge
+from claimsift.claims.splitter import Splitter
 from claimsift.errors import describe
 from claimsift.indexing.index import Index
 from claimsift.llm import make_llm
@@ -40,10 +41,10 @@ class Engine:
     ) -> None:
         encoder = index.encoder if index else load_encoder(settings)
         self.sources = Sources(index, retrievers, encoder, settings)
-        chosen, chat = make_checker(settings, checker), make_llm(settings, llm)
-        self.models = {"checker": getattr(chosen, "name", type(chosen).__name__), "encoder": encoder.name}
+        chosen, chat = make_weigher(settings, checker), make_llm(settings, llm)
+        self.models = {"checker": chosen.name, "encoder": encoder.name}
         self.models |= {"llm": chat.name} if chat else {}
-        splitter, judge = Splitter(self.sources.find_subjects), Judge(chosen, encoder, settings)
+        splitter, judge = Splitter(self.sources.find_subjects, settings), Judge(chosen, settings)
         decomposer = decomposer or (LlmDecomposer(chat, splitter) if chat else splitter)
         query_writer = LlmQueryWriter(chat) if chat else None
         self._nodes = Nodes(settings, self.sources, decomposer, query_writer, judge, self.models)
@@ -79,10 +80,23 @@ def _compiled(nodes: Nodes) -> "Graph":
     return build_graph(nodes)
 
 
+@contextmanager
+def _apart_from_caller() -> Iterator[None]:
+    """In a node of the caller's own graph, ours would take over its checkpoints, and resume with an earlier answer."""
+    from langchain_core.runnables.config import var_child_runnable_config
+
+    token = var_child_runnable_config.set(None)
+    try:
+        yield
+    finally:
+        var_child_runnable_config.reset(token)
+
+
 def _invoke(graph: "Graph", rows: list[Row]) -> list[Report]:
     """A failure that no node foresaw is pinned on its row, so that the rest go on."""
     try:
-        return list(graph.invoke({"rows": rows})["reports"])
+        with _apart_from_caller():
+            return list(graph.invoke({"rows": rows})["reports"])
     except Exception as error:
         if len(rows) == 1:
             return [bare_report(rows[0], error=describe(error))]

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 
 from claimsift import __version__
-from claimsift.agent.isolation import each
 from claimsift.agent.sources import Sources
-from claimsift.agent.splitter import Splitter
 from claimsift.agent.subjects import settle_subjects
 from claimsift.agent.task import Task
-from claimsift.checker.values.outcome import undecided
+from claimsift.checker.findings import undecided
+from claimsift.claims.splitter import Splitter
 from claimsift.errors import describe
+from claimsift.isolation import each
 from claimsift.language.values import find_values
 from claimsift.protocols import Decomposer, Decomposition
-from claimsift.records import Claim, Report, Row, Run
+from claimsift.records import Claim, Detail, Report, Row, Run
 from claimsift.settings import Settings
 
 _OPINION = undecided("subjective", "It is an opinion, which no source can settle.", "splitter")
@@ -22,6 +22,7 @@ _NO_SOURCE = "There is nothing to check it against. Give the row a context, or a
 class Intake:
     def __init__(self, settings: Settings, sources: Sources, decomposer: Decomposer, models: dict[str, str]) -> None:
         self._settings, self._sources, self._decomposer, self._models = settings, sources, decomposer, models
+        self._splitter = Splitter(sources.find_subjects, settings)
 
     def take(self, rows: Sequence[Row]) -> tuple[list[Report], list[Task]]:
         """A report without claims for each row, and a task for each claim."""
@@ -49,31 +50,25 @@ class Intake:
             return []
         tasks = [Task(row=number, claim=claim.model_copy(deep=True)) for claim in found]
         claims = [task.claim for task in tasks]
-        for task in tasks:
-            try:
-                self._take_apart(row, task)
-            except Exception as error:
-                task.fail(describe(error))
+        self._mark_details(row, tasks)
         if names := self._sources.names_for(row):
             settle_subjects(row, claims, names)
         for task, held in zip(tasks, self._sources.reasons_to_stay_local(row, claims), strict=True):
             task.held = held
-            if not task.claim.error:
-                self._route(row, task)
+            self._route(row, task)
         return tasks
 
-    def _take_apart(self, row: Row, task: Task) -> None:
-        """A claim that came from elsewhere gets its details, and its subject, from the built-in splitter."""
-        claim = task.claim
-        if claim.detail or claim.subjective:
-            task.details, task.is_opinion = [claim.detail] if claim.detail else [], claim.subjective
-            return
-        alone = row.model_copy(update={"answer": claim.statement, "claims": None, "question": None})
-        alone.subject = claim.subject or row.subject
-        parts = Splitter(self._sources.find_subjects).decompose([alone])[0].claims
-        claim.subject = claim.subject or next((part.subject for part in parts if part.subject), None)
-        task.is_opinion = bool(parts) and all(part.subjective for part in parts)
-        task.details = [part.detail for part in parts if part.detail] if all(part.detail for part in parts) else []
+    def _mark_details(self, row: Row, tasks: Sequence[Task]) -> None:
+        """A claim that was worded elsewhere keeps its words. The built-in splitter only finds its details in them."""
+        foreign = [task for task in tasks if not (task.claim.detail or task.claim.subjective)]
+        for task in tasks:
+            task.details, task.is_opinion = [task.claim.detail] if task.claim.detail else [], task.claim.subjective
+        for task, parts in zip(foreign, self._splitter.details_of([t.claim for t in foreign], row), strict=True):
+            task.claim.subject = task.claim.subject or next((part.subject for part in parts if part.subject), None)
+            task.claim.citations = task.claim.citations or (parts[0].citations if parts else [])
+            task.is_opinion = bool(parts) and all(part.subjective for part in parts)
+            facts = [part for part in parts if not part.subjective] or parts
+            task.details = [part.detail for part in facts if part.detail] or [Detail(words=task.claim.statement)]
 
     def _route(self, row: Row, task: Task) -> None:
         claim = task.claim
@@ -82,7 +77,7 @@ class Intake:
             claim.reason, claim.explanation = "unchecked", "It carries no value, and only those were to be checked."
         elif claim.subjective:
             task.record(_OPINION.model_copy(deep=True))
-        elif route := self._sources.route(row, claim, is_public=task.held is None, is_opinion=task.is_opinion):
+        elif route := self._sources.route(row, is_public=task.held is None, is_opinion=task.is_opinion):
             task.route = route
         elif task.held:
             task.record(

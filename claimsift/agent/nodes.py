@@ -5,19 +5,21 @@ from collections.abc import Sequence
 from typing import Any
 
 from claimsift.agent.intake import Intake
-from claimsift.agent.isolation import each, each_unless_down
 from claimsift.agent.llm_steps import LlmQueryWriter, QueryRequest
-from claimsift.agent.queries import first_query, is_on_topic
+from claimsift.agent.queries import first_query, local_queries
 from claimsift.agent.rows import rows_of_state
-from claimsift.agent.sources import CONTEXT, GENERAL, INDEX, WEB, Sources
+from claimsift.agent.sources import CONTEXT, INDEX, WEB, Sources
 from claimsift.agent.subjects import about_subject
 from claimsift.agent.task import Task, added
 from claimsift.agent.web import WebSteps, on_web
-from claimsift.checker.judge import Case, Judge
-from claimsift.checker.values.outcome import undecided
+from claimsift.checker.evidence import merged
+from claimsift.checker.findings import Case, undecided
+from claimsift.checker.judge import Judge
 from claimsift.documents import Passage
 from claimsift.errors import describe
 from claimsift.gate import apply_gate
+from claimsift.indexing.sheet import ranked
+from claimsift.isolation import each, each_unless_down
 from claimsift.protocols import Decomposer, Query
 from claimsift.records import Finding, Row, Search, Summary
 from claimsift.settings import Settings
@@ -85,23 +87,43 @@ class Nodes:
         return {"tasks": tasks}
 
     def _search(self, source: str, tasks: list[Task], rows: list[Row]) -> None:
-        def retrieve(queries: Sequence[Query]) -> list[list[Passage]]:
-            found = self._sources.retriever(source, rows[tasks[0].row]).retrieve(queries)
-            return [[Passage.model_validate(passage) for passage in passages] for passages in found]
+        def search(own: Sequence[Task]) -> list[list[Passage]]:
+            queries = [self._queries(source, task, rows[task.row]) for task in own]
+            asked = [query for several in queries for query in several]
+            found = self._sources.retriever(source, rows[own[0].row]).retrieve(asked)
+            if len(found) != len(asked):
+                raise ValueError(f"it gave {len(found)} results for {len(asked)} inputs")
+            answers = iter(map(self._ranked, found, asked))
+            return [merged([next(answers) for _ in several]) for several in queries]
 
-        queries = [Query(text=task.query, subject=None if source == GENERAL else task.claim.subject) for task in tasks]
-        for task, found in zip(tasks, each_unless_down(retrieve, queries, [t.row for t in tasks]), strict=True):
+        for task, found in zip(tasks, each_unless_down(search, tasks, [t.row for t in tasks]), strict=True):
             if isinstance(found, Exception):
                 task.claim.queries = list(dict.fromkeys([*task.claim.queries, task.query]))
                 task.fail(f"The search of {source} failed. {describe(found)}")
                 continue
             results = list(dict.fromkeys(passage.url or passage.source for passage in found))[:_RESULTS_IN_TRAIL]
             task.log(Search(query=task.query, retriever=source, results=results))
-            if source == GENERAL:
-                found = [passage for passage in found[:5] if is_on_topic(passage, task.query, task.claim.subject)]
-            elif source in self._sources.public:
+            if source in self._sources.public:
                 found = [p for p in found if not self._sources.domains.objection(p.url or "", rows[task.row].url)]
-            task.passages = [p for p in about_subject(found, task.claim.subject) if p.text not in task.seen]
+            is_compared = any(detail.also_about for detail in task.details)
+            found = found if is_compared else about_subject(found, task.claim.subject)
+            task.passages = [passage for passage in found if passage.text not in task.seen]
+
+    def _queries(self, source: str, task: Task, row: Row) -> list[Query]:
+        """Only our own retrievers see more of the answer than one query."""
+        limit = self._judge.wants_passages
+        if source not in (CONTEXT, INDEX):
+            return [Query(text=task.query, subject=task.claim.subject, limit=limit)]
+        answer = " ".join((row.question or "").split()) + "\n" + (row.answer or " ".join(row.claims or []))
+        queries = local_queries(task.claim, task.details, answer)
+        if self._query_writer:
+            queries.append(Query(text=task.query, subject=task.claim.subject, answer=answer))
+        return [query.model_copy(update={"limit": limit}) for query in queries]
+
+    def _ranked(self, found: Sequence[Passage], query: Query) -> list[Passage]:
+        passages = [Passage.model_validate(passage) for passage in found]
+        is_ranked = all(passage.relevance is not None for passage in passages)
+        return passages if is_ranked else ranked(passages, query, self._sources.encoder)
 
     def judge(self, state: State) -> State:
         tasks = _forked(state)
@@ -183,5 +205,5 @@ def _not_on_web(tasks: Sequence[Task]) -> list[Task]:
 
 def _cases(task: Task) -> list[Case]:
     """Each web page is judged by itself, so that pages which disagree show."""
-    groups = [task.passages, *(reading.passages for reading in task.readings)]
-    return [Case(task.claim, task.details, passages) for passages in groups if passages]
+    local = [Case(task.claim, task.details, task.passages, answer=task.row)] if task.passages else []
+    return local + [Case(task.claim, task.details, reading.passages) for reading in task.readings if reading.passages]

@@ -1,18 +1,18 @@
-"""Judge claims against given documents, with no splitting and no search."""
+"""Judge claims against given documents. Each pair is a row with one given claim, so the decision is `verify`'s."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import Any
 
 from pydantic import BaseModel
 
-from claimsift.agent.rows import well_formed
-from claimsift.checker.choose import make_checker
-from claimsift.checker.prose import ProseFinding, ProseJudge, passages_of
-from claimsift.errors import describe
+from claimsift.agent.verifier import Verifier
+from claimsift.checker.prose import ProseFinding
+from claimsift.records import Finding, Report
 from claimsift.settings import Settings
 
-PAIRS_AT_ONCE = 64
+_PAIRS_AT_ONCE = 64
+# A pair's claim is always judged, and against its own document alone.
+_AS_GIVEN: dict[str, Any] = {"web": False, "widen": [], "only": None, "sample": 1.0, "llm": None, "no_cache": True}
 
 
 class _Identified(BaseModel):
@@ -23,23 +23,21 @@ class CheckedPair(ProseFinding, _Identified):
     """A row of what the `check` command writes."""
 
 
+def pair_verifier(settings: Settings, checker: object | None = None) -> Verifier:
+    return Verifier(checker=checker, settings=settings.model_copy(update=_AS_GIVEN), batch_size=_PAIRS_AT_ONCE)
+
+
 def check_pairs(
     pairs: Iterable[tuple[str, str]], settings: Settings, checker: object | None = None
 ) -> Iterator[ProseFinding]:
     """Yield a finding for each (document, claim), lazily and in order. A pair that fails has an `error`."""
-    return _findings(ProseJudge(make_checker(settings, checker), settings), iter(pairs))
+    rows = ({"answer": "", "claims": [claim], "context": [{"text": doc, "id": "doc"}]} for doc, claim in pairs)
+    return map(_finding_of, pair_verifier(settings, checker).verify_many(rows))
 
 
-def _findings(judge: ProseJudge, pairs: Iterator[tuple[str, str]]) -> Iterator[ProseFinding]:
-    while batch := list(islice(pairs, PAIRS_AT_ONCE)):
-        yield from _judged(judge, batch)
-
-
-def _judged(judge: ProseJudge, pairs: list[tuple[str, str]]) -> list[ProseFinding]:
-    try:
-        passages = {doc: passages_of(well_formed(doc)) for doc in {doc for doc, _ in pairs}}
-        return judge.judge([(well_formed(claim), passages[doc]) for doc, claim in pairs])
-    except Exception as error:  # one bad pair spoils no other
-        if len(pairs) == 1:
-            return [ProseFinding(error=describe(error))]
-        return [_judged(judge, [pair])[0] for pair in pairs]
+def _finding_of(report: Report) -> ProseFinding:
+    if report.error:
+        return ProseFinding(error=report.error)
+    [claim] = report.claims
+    found = {name: getattr(claim, name) for name in Finding.model_fields}
+    return ProseFinding(**found, usage=report.run.usage, notes=claim.notes)

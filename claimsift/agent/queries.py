@@ -5,8 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from claimsift.documents import Passage
 from claimsift.language.words import FUNCTION_WORDS, findable_terms, terms
-from claimsift.records import Claim
+from claimsift.protocols import Query
+from claimsift.records import Claim, Detail
 from claimsift.retrievers.namesakes import split_name
+
+_CLAUSE_BREAK = re.compile(r"[,;] | (?:and|but|while|whereas) ")
+_WORDS_BEFORE, _WORDS_AFTER = 9, 5
 
 
 def first_query(claim: Claim) -> str:
@@ -17,6 +21,33 @@ def first_query(claim: Claim) -> str:
     if claim.detail:  # the detail's own words stay, even where the name has them too
         words += [word for word in _words(claim.detail.words) if word not in words and word.lower() in own]
     return " ".join([subject, *words]).strip() or claim.statement
+
+
+def local_queries(claim: Claim, details: Sequence[Detail], answer: str) -> list[Query]:
+    """For the index and a row's context: a query in the author's own words for each detail and each of its subjects."""
+    return [
+        Query(
+            text=_near(detail),
+            subject=subject,
+            detail=detail.words,
+            setting=" ".join([*detail.setting, detail.sentence]),
+            answer=answer,
+        )
+        for detail in details or [Detail(words=claim.statement)]
+        for subject in (claim.subject, *detail.also_about)
+    ]
+
+
+def _near(detail: Detail) -> str:
+    """The detail with the words of its clause around it. If those are few, what it stands under comes first."""
+    before = re.split(_CLAUSE_BREAK, detail.sentence[: detail.start])[-1].split()[-_WORDS_BEFORE:]
+    after = re.split(_CLAUSE_BREAK, detail.sentence[detail.start + len(detail.words) :])[0].split()[:_WORDS_AFTER]
+    label = re.match(r"[^:.]{1,80}: ", detail.sentence[: detail.start])
+    near = " ".join([*before, detail.words, *after])
+    near = label[0] + near if label and not near.startswith(label[0]) else near
+    says_little = len([word for word in terms(near) if word.isalpha()]) < 2
+    above = detail.sentence[: detail.start] if detail.start > len(near) else "".join(detail.setting[-1:])
+    return f"{above} {near}".strip() if says_little else near
 
 
 def next_query(claim: Claim, tried: Sequence[str], has_found_subject: bool, kinds: Sequence[str]) -> str | None:

@@ -10,7 +10,7 @@ from claimsift.models.encoder import Encoder
 from claimsift.protocols import Retriever
 from claimsift.records import Claim, ContextItem, Row
 from claimsift.retrievers.budget import Budget
-from claimsift.retrievers.context import ContextRetriever
+from claimsift.retrievers.context import ContextRetriever, read_context
 from claimsift.retrievers.domains import Domains
 from claimsift.retrievers.langchain import as_retriever
 from claimsift.retrievers.local import IndexRetriever
@@ -19,7 +19,6 @@ from claimsift.retrievers.tavily import TavilySearch
 from claimsift.settings import Settings
 
 CONTEXT, INDEX, WEB = "context", "index", "web"
-GENERAL = "index, general documents"  # those that name no subject, for a claim that its subject's own leave open
 
 
 class Sources:
@@ -38,7 +37,7 @@ class Sources:
         self._contexts = lru_cache(maxsize=2 * settings.batch_size)(self._read_context)
 
     def _read_context(self, items: tuple[str, ...]) -> ContextRetriever:
-        return ContextRetriever([ContextItem.model_validate_json(item) for item in items], self.encoder)
+        return ContextRetriever(*read_context([ContextItem.model_validate_json(item) for item in items]), self.encoder)
 
     def context_of(self, row: Row) -> ContextRetriever:
         return self._contexts(tuple(item.model_dump_json() for item in row.context or []))
@@ -58,14 +57,11 @@ class Sources:
             return [None] * len(claims)
         return self.policy.reasons(row, claims, self.index.library if self.index else None)
 
-    def route(self, row: Row, claim: Claim, *, is_public: bool, is_opinion: bool) -> list[str]:
+    def route(self, row: Row, *, is_public: bool, is_opinion: bool) -> list[str]:
         if row.context is not None and "context" not in self._settings.widen:
             return [CONTEXT]
         route = [CONTEXT] if row.context is not None else []
-        if self.index:
-            library = self.index.library
-            is_known = claim.subject in library.names.subjects
-            route += [INDEX, GENERAL] if is_known and library.has_unnamed else [INDEX]
+        route += [INDEX] if self.index else []
         route += [name for name in self._others if name not in self.public]
         # On the web an opinion can still read the pages that other claims have fetched.
         return route + [name for name in self.public if is_public and (name == WEB or not is_opinion)]
@@ -73,4 +69,4 @@ class Sources:
     def retriever(self, source: str, row: Row) -> Retriever:
         if source == CONTEXT:
             return self.context_of(row)
-        return self.index if self.index and source in (INDEX, GENERAL) else self._others[source]
+        return self.index if self.index and source == INDEX else self._others[source]

@@ -4,41 +4,48 @@ from collections.abc import Sequence
 
 from claimsift.documents import Passage
 from claimsift.indexing.naming import Names
+from claimsift.language.lexicon import is_common
 from claimsift.language.names import are_siblings, name_key, name_spans, name_words, opening_name
 from claimsift.records import Claim, Row
 
+_AROUND = 30  # characters on each side of a name, which may hold the rest of it
+
 
 def settle_subjects(row: Row, claims: Sequence[Claim], names: Names) -> None:
-    """Replace each claim's subject with the name under which the sources know it, if they do."""
-    main = row.subject or next((claim.subject for claim in claims if claim.subject), None)
-    main_known = _main_subject(row, main, names)
+    """Give each claim the name under which the sources know its subject. Any other name is left to the ranking."""
+    written = list(dict.fromkeys(filter(None, [row.subject, *(claim.subject for claim in claims)])))
+    text = f"{row.subject or ''} {row.question or ''} {row.answer}"
+    known = {name: names.surely(name, _around(name, text)) for name in written}
+    by_code = names.resolve(str(row.metadata["sku"])) if row.metadata.get("sku") else ()
+    main = _main_name(row, written, known)
+    main_known = (known[main] if main else None) or next(iter(by_code), None)
     for claim in claims:
         own = claim.subject
-        if own is None or own == main:
-            claim.subject = main_known or own
-        elif known := names.resolve(own, _around(own, row.answer)):
-            claim.subject = known[0]
-        elif main_known and not names.is_sibling(own) and all(names.mentions(main_known, w) for w in name_words(own)):
-            claim.subject = main_known  # a part or a work of the subject's, with a name of its own
+        if own and own != main and known[own]:
+            claim.subject = known[own]
+        elif own is None or own == main or _belongs_to(own, main_known, names):
+            claim.subject = main_known or main
 
 
-def _main_subject(row: Row, name: str | None, names: Names) -> str | None:
-    text = f"{row.subject or ''} {row.question or ''} {row.answer}"
-    known = names.resolve(name, _around(name, text)) if name else ()
-    known = known or (names.resolve(str(row.metadata["sku"])) if row.metadata.get("sku") else ())
-    if not known and row.subject:  # a catalogue's title may wrap the name in other words
-        known = next((names.resolve(row.subject[start:end]) for start, end in names.find(row.subject)), ())
-    if not known and name and not row.subject:  # "Halden makes the X2 in Norway"
-        named = (names.resolve(row.answer[start:end]) for start, end in names.find(row.answer))
-        known = next((own for own in named if own and name_words(name) == name_words(own[0])[:1]), ())
-    if not known and not name and len(names.subjects) == 1:
-        known = tuple(names.subjects)
-    return known[0] if known else None
+def _main_name(row: Row, written: Sequence[str], known: dict[str, str | None]) -> str | None:
+    """The row's subject, or else the first name. A lone word, such as a maker's, gives way to a fuller name."""
+    if row.subject:
+        return row.subject
+    return next((name for name in written if known[name] or len(name.split()) > 1), next(iter(written), None))
+
+
+def _belongs_to(name: str, subject: str | None, names: Names) -> bool:
+    """Whether a further name is only the main subject's maker, part or work, and no second subject."""
+    if subject is None or names.is_sibling(name):
+        return False
+    words = name_words(name)
+    is_lone_word = " " not in name and not any(map(str.isdigit, name[:3]))
+    return is_lone_word or all(map(is_common, words)) or all(names.mentions(subject, word) for word in words)
 
 
 def _around(name: str, text: str) -> str:
     position = max(text.find(name), 0)
-    return text[max(0, position - 30) : position + len(name) + 30]
+    return text[max(0, position - _AROUND) : position + len(name) + _AROUND]
 
 
 def about_subject(passages: Sequence[Passage], subject: str | None) -> list[Passage]:

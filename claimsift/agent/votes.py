@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from claimsift.checker.values.outcome import conflict
+from claimsift.checker.findings import conflict
 from claimsift.language.words import atoms
 from claimsift.records import Finding
 from claimsift.retrievers.domains import site_of

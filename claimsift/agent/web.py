@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from claimsift.agent.llm_steps import QueryRequest
-from claimsift.agent.queries import first_query, is_on_topic, next_query
+from claimsift.agent.queries import first_query, is_on_topic, local_queries, next_query
 from claimsift.agent.sources import WEB, Sources
 from claimsift.agent.subjects import about_subject
 from claimsift.agent.task import Reading, Task
 from claimsift.agent.votes import Vote, weigh_votes
-from claimsift.checker.values.outcome import undecided
+from claimsift.checker.findings import undecided
 from claimsift.documents import Passage
 from claimsift.errors import describe
+from claimsift.indexing.sheet import query_vectors
 from claimsift.records import Finding, Row, Search
 from claimsift.retrievers.domains import page_key
-from claimsift.retrievers.local import without_name
 from claimsift.retrievers.namesakes import Identity, kind_words
 from claimsift.retrievers.pages import Excerpt, ParsedPage, are_copies, shingles_of
 from claimsift.retrievers.search_cache import Page
@@ -105,14 +105,14 @@ class WebSteps:
         parsed = [self._parsed(page) for page in pages[task.web.screened :]]
         excerpts = [(page, excerpt) for page in parsed if (excerpt := page.about(subject, identity))]
         excerpts.sort(key=lambda pair: (self._sources.domains.rank(pair[0].page.url), not pair[1].is_own))
-        text = without_name(query, subject)
-        vector = self._sources.encoder.encode([text])[0]
+        [asked, *_] = local_queries(task.claim, task.details if len(task.details) == 1 else [], "")
+        [vectors] = query_vectors([asked], self._sources.encoder)
         chosen: dict[str, tuple[ParsedPage, Excerpt]] = {}
         task.readings = []
         for page, excerpt in excerpts:
             if len(chosen) == _PAGES_JUDGED or page.sha256 in chosen:
                 continue
-            passages = about_subject(page.best(excerpt, text, vector), subject)
+            passages = about_subject(page.best(excerpt, asked, vectors), subject)
             is_main = excerpt.is_own and not any(other.is_own for _, other in chosen.values())
             if not excerpt.is_own:
                 passages = [p for p in passages if is_on_topic(p, query, subject, 1 if subject else 2)]

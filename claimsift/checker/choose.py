@@ -4,6 +4,7 @@ from pathlib import Path
 
 from claimsift.chat_server import checked_url
 from claimsift.checker.chat_judge import JudgePrompt
+from claimsift.checker.chosen import ChosenJudge
 from claimsift.checker.families import Recipe, known_recipe, recipe_for
 from claimsift.checker.fusion import SentenceFusion
 from claimsift.checker.in_process import VllmJudge
@@ -11,9 +12,19 @@ from claimsift.checker.nli import NliChecker
 from claimsift.checker.paired import Paired
 from claimsift.checker.served import ServedJudge
 from claimsift.checker.small_models import SMALL_MODELS
+from claimsift.checker.span_judge import SpanJudge
 from claimsift.errors import InputError
 from claimsift.protocols import Checker
 from claimsift.settings import DEFAULT_JUDGE, Settings
+
+
+def make_weigher(settings: Settings, given: object | None = None) -> SpanJudge | ChosenJudge:
+    """The span judge, unless the user chose another."""
+    if isinstance(given, SpanJudge | ChosenJudge):
+        return given
+    if (settings.checker if given is None else given) == DEFAULT_JUDGE:
+        return SpanJudge(settings)
+    return ChosenJudge(make_checker(settings, given), settings.passages)
 
 
 def make_checker(settings: Settings, given: object | None = None) -> Checker:

@@ -1,112 +1,104 @@
-"""The judge of claims: values in code first, then the model on a row or on prose."""
+"""The one decision: code where a row is certain, and one judge for all the rest."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from typing import Protocol
 
-from claimsift.checker.probes import Probe, probes_for, weigh
-from claimsift.checker.prose import ProseJudge
-from claimsift.checker.prose_guard import earned, for_own_event, for_prose
-from claimsift.checker.values.comparer import Comparer
-from claimsift.checker.values.entries import entry_of
-from claimsift.checker.values.outcome import Outcome, opposite, undecided
+from claimsift.checker.citations import check_citations
+from claimsift.checker.corrections import correction_from
+from claimsift.checker.evidence import claimed_values, lines_for
+from claimsift.checker.findings import Case, Opinion, conflict
+from claimsift.checker.rows import compared
 from claimsift.documents import Passage
-from claimsift.errors import describe
-from claimsift.language.sentences import denied_statement
-from claimsift.models.encoder import Encoder
-from claimsift.protocols import Checker, Score
-from claimsift.records import Claim, Detail, Evidence, Finding
+from claimsift.indexing.passages import values_in
+from claimsift.language.arithmetic import compare
+from claimsift.records import Evidence, Finding, Stance, StepScore
 from claimsift.settings import Settings
 
-_BEST = 3  # if there is prose among this many best passages, the model reads prose
+_DIGITS = 4
+_LEAST_CANDIDATES = 20
+_LONGEST_QUOTE = 160  # characters, in an explanation
 
 
-@dataclass
-class Case:
-    """A claim before the judge. A claim that the built-in splitter did not write may have several details, or none."""
+class Weigher(Protocol):
+    """The span judge, or the judge that the user chose."""
 
-    claim: Claim
-    details: list[Detail]
-    passages: Sequence[Passage]
-    finding: Finding | None = None
-    usage: Counter[str] = field(default_factory=Counter)
-    notes: list[str] = field(default_factory=list)
+    name: str
+    reads_words: int  # how much evidence it wants beyond a claim's best lines
+
+    def weigh(self, cases: Sequence[Case]) -> list[Opinion]: ...
 
 
 class Judge:
-    def __init__(self, checker: Checker, encoder: Encoder, settings: Settings) -> None:
-        self._checker, self._settings = checker, settings
-        self._comparer = Comparer(encoder)
-        self._prose = ProseJudge(checker, settings)
+    def __init__(self, weigher: Weigher, settings: Settings) -> None:
+        self._weigher, self._settings = weigher, settings
+        self.wants_passages = max(_LEAST_CANDIDATES, 3 * settings.passages, weigher.reads_words // 4)
 
     def decide(self, cases: Sequence[Case]) -> None:
-        """Give every case its finding."""
-        compared = iter(self._comparer.compare([(detail, case.passages) for case in cases for detail in case.details]))
-        probing: list[tuple[Case, list[Probe]]] = []
-        for case in cases:
-            outcomes = [next(compared) for _ in case.details]
-            case.finding = _fuse(outcomes)
-            if case.finding is None and len(outcomes) == 1:
-                probing.append(
-                    (
-                        case,
-                        probes_for(
-                            case.claim.statement, case.details[0], outcomes[0], case.passages, self._comparer.likeness
-                        ),
-                    )
-                )
-        self._probe([(case, probes) for case, probes in probing if probes])
-        self._read([c for c in cases if c.finding is None and (_has_prose(c) or len(c.details) != 1)])
-        for case in cases:
-            if case.finding is None:
-                case.finding = undecided("source_silent", "The closest passages neither confirm nor contradict it.")
-                case.finding.evidence = [Evidence.quoting(passage, "neutral") for passage in case.passages[:1]]
-            case.finding = for_own_event(case.finding, case.claim.statement, case.details, self._comparer.likeness)
+        """Give every case its finding. Where another source seems to disagree, it is heard alone as well."""
+        self._hear(cases)
+        retrials = {case: retrial for case in cases if (retrial := self._retrial(case))}
+        self._hear(list(retrials.values()))
+        for case, retrial in retrials.items():
+            case.usage.update(retrial.usage)
+            findings = {finding.verdict: finding for finding in (case.finding, retrial.finding) if finding}
+            if findings.keys() == {"supported", "refuted"}:
+                case.finding = conflict(findings["supported"].evidence[0], findings["refuted"].evidence[0])
+        check_citations([case for case in cases if case.claim.citations], self._hear)
 
-    def _probe(self, probing: list[tuple[Case, list[Probe]]]) -> None:
-        pairs = list(dict.fromkeys(probe.pair for _, probes in probing for probe in probes))
-        scores = dict(zip(pairs, self._ask(pairs), strict=True))
-        for case, probes in probing:
-            own = [scores[probe.pair] for probe in probes]
-            case.finding = weigh(probes, own, case.details[0], self._settings)
-            for probe, score in zip(probes, own, strict=True):
-                case.usage.update(score.usage)
-                case.notes += filter(None, [score.note])
-                scores[probe.pair] = score.model_copy(update={"usage": {}})  # asked twice, paid once
+    def _hear(self, cases: Sequence[Case]) -> None:
+        opinions = {case: compared(case) for case in cases}
+        open_cases = [case for case in cases if opinions[case] is None]
+        opinions.update(zip(open_cases, self._weigher.weigh(open_cases) if open_cases else [], strict=True))
+        for case, opinion in opinions.items():
+            case.finding = opinion and self._finding(opinion)
 
-    def _ask(self, pairs: list[tuple[str, str]]) -> list[Score]:
-        """A batch that fails is asked pair by pair, so that one bad claim spoils no other."""
-        try:
-            return self._checker.check(pairs) if pairs else []
-        except Exception as error:
-            return [Score(error=describe(error))] if len(pairs) == 1 else [self._ask([pair])[0] for pair in pairs]
-
-    def _read(self, cases: list[Case]) -> None:
-        """The model is poor at "It is not true that…", so it reads what is denied, and its finding is turned round."""
-        denied = [denied_statement(case.claim.statement) for case in cases]
-        statements = [own or case.claim.statement for own, case in zip(denied, cases, strict=True)]
-        asked = [for_prose(text, case.details, case.passages) for text, case in zip(statements, cases, strict=True)]
-        readable = [number for number, text in enumerate(asked) if text]
-        findings = self._prose.judge([(asked[number] or "", cases[number].passages) for number in readable])
-        for number, finding in zip(readable, findings, strict=True):
-            case = cases[number]
-            case.usage.update(finding.usage)
-            case.notes += finding.notes
-            found = earned(finding, statements[number], case.claim.subject, case.details, self._comparer.likeness)
-            case.finding = opposite(found) if denied[number] else found
-
-
-def _has_prose(case: Case) -> bool:
-    return any(not entry_of(passage).is_row or len(passage.text) > 200 for passage in case.passages[:_BEST])
-
-
-def _fuse(outcomes: list[Outcome]) -> Finding | None:
-    """One wrong detail refutes a claim, and only all of them together support it."""
-    findings = [outcome.finding for outcome in outcomes if outcome.finding]
-    for verdict in ("refuted", "no_evidence"):
-        if found := next((finding for finding in findings if finding.verdict == verdict), None):
-            return found
-    if not findings or len(findings) < len(outcomes):
+    def _retrial(self, case: Case) -> Case | None:
+        """The case with only the other source whose line is as relevant, and sides otherwise with the claim's value."""
+        if case.finding is None or case.finding.verdict not in ("supported", "refuted"):
+            return None
+        claimed = [value for detail in case.details for value in claimed_values(detail)]
+        source, is_supported = case.finding.evidence[0].source, case.finding.verdict == "supported"
+        for line in lines_for(case, self._settings.passages)[:3]:
+            comparisons = {compare(value, stated) for value in claimed for stated in values_in(line)} - {None}
+            if line.source != source and comparisons and (comparisons == {"differs"}) == is_supported:
+                return Case(case.claim, case.details, [p for p in case.passages if p.source == line.source])
         return None
-    evidence = {(e.source, e.location, e.quote): e for finding in findings for e in finding.evidence}
-    return findings[0].model_copy(update={"evidence": list(evidence.values())})
+
+    def _finding(self, opinion: Opinion) -> Finding:
+        if opinion.error:
+            return Finding(error=opinion.error)
+        finding = Finding(decided_by=opinion.by)
+        finding.support, finding.contradiction = round(opinion.support, _DIGITS), round(opinion.contradiction, _DIGITS)
+        finding.scores = [
+            StepScore(by=name, support=round(support, _DIGITS), contradiction=round(against, _DIGITS))
+            for name, (support, against) in opinion.steps.items()
+        ]
+        stance: Stance
+        if finding.support > self._settings.support_threshold:
+            finding.verdict, stance = "supported", "supports"
+            finding.reason = "value_matches" if opinion.by == "values" else "entailed"
+            finding.explanation = f"The source says {_stated(opinion.lines[0])}"
+        elif finding.contradiction > self._settings.refute_threshold:
+            finding.verdict, stance = "refuted", "refutes"
+            _explain_refutation(finding, opinion)
+        else:
+            finding.verdict, stance, finding.reason = "no_evidence", "neutral", "source_silent"
+            finding.explanation = "The closest passages neither confirm nor contradict it."
+        finding.evidence = [Evidence.quoting(line, stance) for line in opinion.lines[: self._settings.passages]]
+        return finding
+
+
+def _explain_refutation(finding: Finding, opinion: Opinion) -> None:
+    line = opinion.lines[0]
+    if opinion.detail and (change := correction_from(line, opinion.detail)):
+        wrong, finding.correction = change
+        finding.reason = "value_differs"
+        finding.explanation = f"The answer says {wrong}; the source says {finding.correction}."
+    else:
+        finding.reason, finding.explanation = "contradicted", f"The source says otherwise: {_stated(line)}"
+
+
+def _stated(line: Passage) -> str:
+    text = " ".join(f"{line.label}: {line.text}".removeprefix(": ").split())
+    shown = text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…"
+    return f"“{shown}”" + ("" if shown.endswith(".") else ".")

@@ -11,7 +11,7 @@ from pydantic import Field
 
 from claimsift import __version__
 from claimsift.agent.pairs import check_pairs
-from claimsift.checker.choose import make_checker
+from claimsift.checker.choose import make_weigher
 from claimsift.checker.prose import ProseFinding
 from claimsift.eval import inputs
 from claimsift.eval.hub import download_split, hub_name
@@ -85,7 +85,7 @@ def evaluate_aggrefact(
 ) -> AggreFactSummary:
     """Score a checker on rows of `dataset`, `doc`, `claim` and `label`, or on a `split` of "hf:OWNER/NAME"."""
     settings = settings_of({"settings": settings, **overrides})
-    model = make_checker(settings, checker)
+    model = make_weigher(settings, checker)
     given = [_pair(dataset, entry) for dataset, entry in grouped(_entries(pairs, split), "dataset", limit)]
     findings, finished = [], [time.perf_counter()]
     with recording(trail, progress, len(given)) as record:

@@ -7,8 +7,8 @@ from pydantic import Field
 
 from claimsift.agent.llm_steps import LlmDecomposer
 from claimsift.agent.sources import Sources
-from claimsift.agent.splitter import Splitter
 from claimsift.agent.verifier import Verifier
+from claimsift.claims.splitter import Splitter
 from claimsift.errors import InputError
 from claimsift.eval.inputs import File, Rows, grouped, read_entries
 from claimsift.eval.metrics import f1_at_k, figures, resampled_mean
@@ -95,7 +95,7 @@ def _relevant_only(plain: Verifier, options: dict[str, Any]) -> Verifier:
     """The same verifier, with the relevance step after its splitting."""
     llm = make_llm(plain.settings, options.get("llm"))
     encoder = plain.index.encoder if plain.index else load_encoder(plain.settings)
-    splitter = Splitter(Sources(plain.index, (), encoder, plain.settings).find_subjects)
+    splitter = Splitter(Sources(plain.index, (), encoder, plain.settings).find_subjects, plain.settings)
     decomposer = options.get("decomposer") or (LlmDecomposer(llm, splitter) if llm else splitter)
     parts: dict[str, Any] = {"index": plain.index, "llm": llm, "decomposer": RelevantOnly(decomposer, encoder, llm)}
     return Verifier(**options | parts)

@@ -43,14 +43,13 @@ CREATE TABLE passages (
     text TEXT NOT NULL,
     details TEXT NOT NULL,  -- the other fields, as JSON
     text_key INTEGER NOT NULL,
-    row_key TEXT,
-    shuffle INTEGER NOT NULL  -- a fixed random order, for samples
+    row_key TEXT,  -- this column and the next are not read, but belong to the format
+    shuffle INTEGER NOT NULL
 );
 CREATE INDEX passages_by_source ON passages (source);
 CREATE INDEX passages_by_subject ON passages (subject) WHERE subject IS NOT NULL;
 CREATE INDEX passages_by_text ON passages (text_key);
 CREATE INDEX unnamed_by_text ON passages (text_key) WHERE subject IS NULL;
-CREATE INDEX passages_by_row ON passages (row_key, shuffle) WHERE row_key IS NOT NULL;
 CREATE VIRTUAL TABLE keywords {_KEYWORDS};
 CREATE VIRTUAL TABLE unnamed_keywords {_KEYWORDS};
 PRAGMA application_id = {APPLICATION_ID};

@@ -72,9 +72,9 @@ class Index:
 
     def search(self, text: str, subject: str | None = None, limit: int = 10) -> list[Passage]:
         """The passages that the verifier would find for this text, best first."""
-        from claimsift.indexing.search import search_index
+        from claimsift.indexing.search import Library
 
-        return search_index(self, text, subject, limit)
+        return Library(self.store, self.encoder).find(text, subject, limit)
 
     def close(self) -> None:
         self.store.close()

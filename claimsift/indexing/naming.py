@@ -54,7 +54,9 @@ class Names:
         self._by_key: dict[str, list[_Form]] = defaultdict(list)
         self._by_word: dict[str, list[_Form]] = defaultdict(list)
         self._by_opening: dict[str, set[str]] = defaultdict(set)
+        self._parts: dict[str | None, list[str]] = defaultdict(list)
         for subject in self.subjects.values():
+            self._parts[subject.part_of].append(subject.name)
             for form in _forms(subject):
                 self._by_key["".join(form.words)].append(form)
                 self._by_opening[form.words[0]].add("".join(form.words))
@@ -77,6 +79,15 @@ class Names:
         if best != name and any(rival.cost <= matches[0].cost + _TIE for rival in rivals):
             return ()
         return tuple(dict.fromkeys([best, *(match.subject for match in matches if match not in rivals)]))
+
+    def surely(self, name: str, nearby: str = "") -> str | None:
+        """The subject that a name means beyond doubt: by its whole name, its model number or its last word."""
+        subject = next(iter(self.resolve(name, nearby)), None)
+        if subject is None or subject == name:
+            return subject
+        words = name_words(name)
+        has_model = not all(word.isalpha() for word in words)
+        return subject if has_model or words[-1:] == name_words(_BRACKETS.sub("", subject))[-1:] else None
 
     def find(self, text: str) -> list[tuple[int, int]]:
         """Where a text names a known subject, or a sibling of one."""
@@ -101,6 +112,20 @@ class Names:
             are_siblings(name, form.subject.name) and (words[0] in form.words[:3] or len({*words} & {*form.words}) > 1)
             for form in self._candidates(words)[:30]
         )
+
+    def parts_of(self, name: str) -> list[str]:
+        """The models that have a column or a section in this subject's document."""
+        return self._parts.get(name, [])
+
+    def sharing_words(self, text: str, name: str) -> list[str]:
+        """The subjects whose names have most of a name's words and, after those, most of the text's around it."""
+        named, said = set(name_words(name)), set(name_words(text))
+        forms = self._candidates(list(dict.fromkeys(name_words(name or text))))
+
+        def overlap(form: _Form) -> tuple[int, float]:
+            return len(named.intersection(form.words)), len(said.intersection(form.words)) / len(set(form.words))
+
+        return list(dict.fromkeys(form.subject.name for form in sorted(forms, key=overlap, reverse=True)))
 
     def nearest(self, name: str, count: int = 3) -> list[str]:
         names = list(dict.fromkeys(form.subject.name for form in self._candidates(name_words(name))))

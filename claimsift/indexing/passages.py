@@ -5,9 +5,10 @@ from itertools import pairwise
 
 from claimsift.documents import Block, Document, Passage
 from claimsift.indexing.subjects import Subject, document_subject, part_subjects, subject_of_block
+from claimsift.language.labels import label_unit
 from claimsift.language.names import name_key
 from claimsift.language.sentences import sentence_spans
-from claimsift.language.words import terms
+from claimsift.language.values import Value, find_values
 
 PASSAGE_VERSION = 2
 _LONGEST_PASSAGE = 1000  # characters
@@ -83,6 +84,6 @@ def search_text(passage: Passage) -> str:
     return f"{path}: {passage.text}" if path else passage.text
 
 
-def row_key(passage: Passage) -> str:
-    """The same for the same row on different sheets, and "" for anything but a labelled row."""
-    return " ".join(terms(" ".join((*passage.headings[-1:], passage.label)))) if passage.label else ""
+def values_in(passage: Passage) -> tuple[Value, ...]:
+    """A bare number takes the unit of its label or its column."""
+    return find_values(passage.text, label_unit(passage.label) or label_unit(passage.column))

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import fields
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -33,6 +34,8 @@ _PASSAGES = {False: "passages WHERE 1", True: "passages INDEXED BY unnamed_by_te
 
 
 class Store:
+    COMMON = 500  # passages
+
     def __init__(self, database: Database, encoder_name: str) -> None:
         self.database = database
         self.encoder_name = encoder_name
@@ -109,16 +112,37 @@ class Store:
             query = "SELECT source, subject, text, details FROM passages WHERE source = ? ORDER BY id"
             return self._passages(self._rows(query, entry.id))
 
-    def row_values(self, row_key: str, limit: int = 200) -> list[str]:
-        """What this row says across the index: a sample that does not depend on the order of indexing."""
-        query = "SELECT text FROM passages WHERE row_key = ? ORDER BY shuffle LIMIT ?"
-        return [text for (text,) in self._rows(query, row_key, max(limit, 0))]
+    def document_from(self, first: int) -> "tuple[list[Passage], np.ndarray]":
+        """The passages without a subject of the document whose first passage has this id, and their vectors."""
+        query = (
+            "SELECT source, subject, passages.text, details, id, vector FROM passages JOIN texts ON key = text_key"
+            " WHERE id >= ? ORDER BY id"
+        )
+        with self.database.reading() as connection:
+            following = connection.execute(query, (first,))
+            own = takewhile(lambda row: _first_of_document(row[4], row[3]) == first, following)
+            rows = [row for row in own if row[1] is None]
+            following.close()
+            return self._passages(rows), self._matrix([row[-1] for row in rows])
+
+    def shelf_keys(self, ids: Sequence[int]) -> list[str | int]:
+        """For each passage, its subject or, if it has none, the id of its document's first passage."""
+        rows = (self._rows("SELECT subject, id, details FROM passages WHERE id = ?", int(n))[0] for n in ids)
+        return [subject or _first_of_document(number, details) for subject, number, details in rows]
+
+    @staticmethod
+    def keywords_in(text: str) -> list[str]:
+        words = list(dict.fromkeys(re.findall(r"[^\W_](?:[^\W_]|[\u0300-\u036f])*", text.lower())))
+        return [word for word in words if word not in _COMMON_WORDS] or words
+
+    def frequency(self, word: str) -> int:
+        """How many passages have one of a text's keywords. Counting stops at COMMON."""
+        query = "SELECT count(*) FROM (SELECT 1 FROM keywords WHERE keywords MATCH ? LIMIT ?)"
+        return int(self._rows(query, f'"{word}"', self.COMMON)[0][0])
 
     def by_keywords(self, text: str, limit: int, *, unnamed_only: bool = False) -> list[int]:
         """The ids of the passages that best match any of the words."""
-        words = list(dict.fromkeys(re.findall(r"[^\W_](?:[^\W_]|[\u0300-\u036f])*", text.lower())))
-        words = [word for word in words if word not in _COMMON_WORDS] or words
-        if not words:
+        if not (words := self.keywords_in(text)):
             return []
         table = "unnamed_keywords" if unnamed_only else "keywords"
         match = " OR ".join(f'"{word}"' for word in words[:_MAX_QUERY_WORDS])
@@ -210,6 +234,11 @@ class Store:
                     _StoredVectors(self, unnamed_only),
                 )
             return self._vector_indexes[unnamed_only]
+
+
+def _first_of_document(number: int, details: str) -> int:
+    """A document's passages have consecutive ids, in the order of their positions."""
+    return number - int(json.loads(details).get("position", 0))
 
 
 class _StoredVectors:

@@ -30,9 +30,7 @@ def read_content(data: bytes, name: str) -> Content:
             details = passage.model_dump_json(
                 exclude={"text", "subject", "source", "sha256", "retrieved_at"}, exclude_defaults=True
             )
-            shuffle = key_of(f"{passage.subject}\n{passage.text}")
-            row_key = passages.row_key(passage) or None
-            content.passages.append(PassageRow(passage.subject, passage.text, details, key, row_key, shuffle))
+            content.passages.append(PassageRow(passage.subject, passage.text, details, key))
     if not content.passages:
         raise InputError("it holds no text to index. Check that it was saved whole.")
     return content

@@ -25,8 +25,6 @@ class PassageRow(NamedTuple):
     text: str
     details: str
     text_key: int
-    row_key: str | None
-    shuffle: int
 
 
 @dataclass
@@ -157,7 +155,7 @@ _KEYWORD_ROWS = {"keywords": _SEARCH_TEXTS, "unnamed_keywords": f"{_SEARCH_TEXTS
 def _insert_content(connection: sqlite3.Connection, source: int, content: Content) -> None:
     connection.executemany("INSERT INTO subjects VALUES (?, ?, ?, ?)", ((source, *row) for row in content.subjects))
     connection.executemany(
-        "INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", ((source, *row) for row in content.passages)
+        "INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, NULL, 0)", ((source, *row) for row in content.passages)
     )
     for table, rows in _KEYWORD_ROWS.items():
         connection.execute(f"INSERT INTO {table} (rowid, text) SELECT {rows}", (source,))

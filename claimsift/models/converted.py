@@ -1,11 +1,14 @@
 """The cache of models converted to ONNX. Reading it needs neither PyTorch nor the network."""
 
 import hashlib
+import os
 import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 import onnxruntime
@@ -14,7 +17,7 @@ from pydantic import BaseModel
 from tokenizers import Tokenizer
 
 from claimsift.errors import ModelError, describe
-from claimsift.models.devices import cpu_threads
+from claimsift.models.devices import cpu_cores
 from claimsift.models.network import Card, Network, Task
 
 FORMAT = 1  # part of the folder's name, so that two releases can share one cache
@@ -34,24 +37,49 @@ class Manifest(BaseModel):
 def load_converted(name: str, task: Task, cache_dir: Path) -> Network | None:
     """Open the model's ONNX form, converting it first if need be. None if it cannot be exported."""
     folder = folder_for(name, task, cache_dir)
+    converted_once(folder, lambda scratch: _convert(name, task, scratch))
+    with damage_reported(folder):
+        card = Manifest.model_validate_json((folder / MANIFEST).read_bytes()).card
+        return open_network(folder, card) if card else None
+
+
+def converted_once(folder: Path, convert: Callable[[Path], None]) -> None:
+    """Have `convert` fill a scratch folder, unless the folder exists, and move that into place only when whole."""
+    if folder.exists():
+        return
     try:
-        if not (folder / MANIFEST).exists():
-            folder.parent.mkdir(parents=True, exist_ok=True)
-            with FileLock(f"{folder}.lock"):
-                if not (folder / MANIFEST).exists():
-                    _convert(name, task, folder)
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{folder}.lock"):
+            if folder.exists():
+                return
+            for leftover in folder.parent.glob(f"{folder.name}.partial*"):
+                shutil.rmtree(leftover, ignore_errors=True)
+            scratch = folder.with_name(f"{folder.name}.partial-{os.getpid()}")
+            scratch.mkdir()
+            try:
+                convert(scratch)
+                scratch.rename(folder)
+            finally:
+                shutil.rmtree(scratch, ignore_errors=True)
     except OSError as error:
         raise ModelError(
             f"The model cache {folder.parent} cannot be written ({error}). Set CLAIMSIFT_CACHE_DIR to another folder."
         ) from error
+
+
+@contextmanager
+def damage_reported(folder: Path) -> Iterator[None]:
     try:
-        card = Manifest.model_validate_json((folder / MANIFEST).read_bytes()).card
-        return open_network(folder, card) if card else None
+        yield
     except Exception as error:  # neither ONNX Runtime nor tokenizers has a base class for its errors
         raise ModelError(
             f"The converted model in {folder} is damaged ({describe(error).splitlines()[0][:200]}). "
             "Delete that folder, and it will be made again."
         ) from error
+
+
+def announce(name: str, folder: Path) -> None:
+    print(f"Fetching and preparing {name} for the CPU. This is done once and kept in {folder.parent}.", file=sys.stderr)
 
 
 def folder_for(name: str, task: Task, cache_dir: Path) -> Path:
@@ -64,43 +92,39 @@ def folder_for(name: str, task: Task, cache_dir: Path) -> Path:
     return cache_dir / "models" / f"{re.sub(r'[^A-Za-z0-9.-]+', '-', source.name)[:80]}-{task}-{digest}-v{FORMAT}"
 
 
-def open_network(folder: Path, card: Card) -> Network:
+def open_session(folder: Path, threads: int) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = cpu_threads()
+    options.intra_op_num_threads = threads
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # it was saved optimised
     options.enable_mem_pattern = False  # every batch has another shape
     options.log_severity_level = 4  # failures are raised, and need not be printed too
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # idle threads leave the cores to others
+    return onnxruntime.InferenceSession(folder / GRAPH, options, ["CPUExecutionProvider"])
+
+
+def open_network(folder: Path, card: Card) -> Network:
     with ThreadPoolExecutor(1) as pool:
-        opening = pool.submit(onnxruntime.InferenceSession, folder / GRAPH, options, ["CPUExecutionProvider"])
+        opening = pool.submit(open_session, folder, cpu_cores())
         tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
     session = opening.result()
     return Network(card, tokenizer, lambda feed: session.run(None, feed)[0])
 
 
 def _convert(name: str, task: Task, folder: Path) -> None:
-    """Convert in another process, which gives its memory back, and move the result into place only when whole."""
-    print(f"Preparing {name} for the CPU. This is done once and kept in {folder.parent}.", file=sys.stderr)
-    scratch = folder.with_name(f"{folder.name}.partial")
-    for leftover in (scratch, folder):
-        shutil.rmtree(leftover, ignore_errors=True)
-    scratch.mkdir()
-    try:
-        # The child imports from the same places as this process, however claimsift was put on the path.
-        program = f"import sys; sys.path[:] = {[str(entry) for entry in sys.path]!r}; "
-        program += "from claimsift.models.export import main; main(*sys.argv[1:])"
-        command = [sys.executable, "-c", program, name, task, str(scratch)]
-        status = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, check=False).returncode
-        if status != 0:
-            raise ModelError(
-                f"Converting '{name}' stopped with status {status}. It needs about 3 GB of memory, and 1 GB of disk "
-                f"in {folder.parent}. Free some and run again, or skip the conversion with --device cpu:0."
-            )
-        manifest = Manifest.model_validate_json((scratch / MANIFEST).read_bytes())
-        if not manifest.loadable:
-            raise ModelError(manifest.problem)
-        if not manifest.card:
-            print(f"{name} cannot be converted ({manifest.problem}), so it will run in PyTorch.", file=sys.stderr)
-        scratch.rename(folder)
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
+    """Convert in another process, which gives its memory back."""
+    announce(name, folder)
+    # The child imports from the same places as this process, however claimsift was put on the path.
+    program = f"import sys; sys.path[:] = {[str(entry) for entry in sys.path]!r}; "
+    program += "from claimsift.models.export import main; main(*sys.argv[1:])"
+    command = [sys.executable, "-c", program, name, task, str(folder)]
+    status = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, check=False).returncode
+    if status != 0:
+        raise ModelError(
+            f"Converting '{name}' stopped with status {status}. It needs about 3 GB of memory, and 1 GB of disk "
+            f"in {folder.parent}. Free some and run again, or skip the conversion with --device cpu:0."
+        )
+    manifest = Manifest.model_validate_json((folder / MANIFEST).read_bytes())
+    if not manifest.loadable:
+        raise ModelError(manifest.problem)
+    if not manifest.card:
+        print(f"{name} cannot be converted ({manifest.problem}), so it will run in PyTorch.", file=sys.stderr)

@@ -32,9 +32,11 @@ def _may_have_gpu() -> bool:
     return shutil.which("nvidia-smi") is not None
 
 
-def cpu_threads() -> int:
-    """How many threads a model may use. 0 leaves it to ONNX Runtime, which takes one for each physical core."""
-    if (asked := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():
+def cpu_cores() -> int:
+    """How many threads a model may use: one for each physical core that this process may run on."""
+    if (asked := os.environ.get("OMP_NUM_THREADS", "")).isdecimal() and int(asked):
         return int(asked)
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 0
-    return allowed if allowed < (os.cpu_count() or 0) else 0
+    import psutil
+
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(allowed, psutil.cpu_count(logical=False) or allowed)

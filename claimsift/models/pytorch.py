@@ -1,6 +1,8 @@
 """Models as their publishers ship them, in PyTorch: for a GPU, and as the source of a conversion."""
 
+import threading
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -8,7 +10,8 @@ import torch
 from tokenizers import Tokenizer
 
 from claimsift.errors import ModelError, describe
-from claimsift.models.network import CPU_BATCH_TOKENS, GPU_BATCH_TOKENS, Card, Feed, Network
+from claimsift.models.heads import Head
+from claimsift.models.network import CPU_BATCH_TOKENS, GPU_BATCH_TOKENS, Card, Feed, Network, batches
 
 Loaded = TypeVar("Loaded")
 
@@ -55,6 +58,33 @@ def load_classifier(name: str, device: str) -> tuple[Classifier, Network]:
         return module, as_network(module, tokenizer, device, max_tokens=max_tokens, labels=labels)
 
     return _loading(name, device, load)
+
+
+def span_forward(folder: Path, head: Head, device: str) -> Callable[[list[np.ndarray]], list[np.ndarray]]:
+    """The model in the folder with a fitted head, as a function from texts' token ids to a row for each token."""
+    from transformers import AutoModelForSequenceClassification
+
+    def load() -> Any:
+        model = AutoModelForSequenceClassification.from_pretrained(folder).deberta.float()
+        adapted = {name: head.adapted(name, weight.numpy()) for name, weight in model.state_dict().items()}
+        model.load_state_dict({name: torch.from_numpy(weight) for name, weight in adapted.items()})
+        return model.to(device).eval()
+
+    model, running = _loading(head.about.model, device, load), threading.Lock()
+    weight, bias = (torch.from_numpy(head.arrays[f"output.{part}"]).to(device) for part in ("weight", "bias"))
+    budget = CPU_BATCH_TOKENS if device.startswith("cpu") else GPU_BATCH_TOKENS
+
+    def forward(texts: list[np.ndarray]) -> list[np.ndarray]:
+        rows: dict[int, np.ndarray] = {}
+        for batch in batches([len(ids) for ids in texts], budget):
+            ids = torch.nn.utils.rnn.pad_sequence([torch.from_numpy(texts[n]) for n in batch], batch_first=True)
+            ids = ids.to(device)
+            with running, torch.inference_mode():
+                states = model(input_ids=ids, attention_mask=ids != model.config.pad_token_id).last_hidden_state
+                rows.update(zip(batch, torch.nn.functional.linear(states, weight, bias).cpu().numpy(), strict=True))
+        return [rows[number][: len(ids)] for number, ids in enumerate(texts)]
+
+    return forward
 
 
 def as_network(module: torch.nn.Module, tokenizer: Any, device: str, **details: Any) -> Network:

@@ -8,7 +8,7 @@ from claimsift.errors import InputError
 from claimsift.models.encoder import Encoder
 from claimsift.protocols import Query, Retriever
 from claimsift.records import ContextItem
-from claimsift.retrievers.context import ContextRetriever
+from claimsift.retrievers.context import ContextRetriever, read_context
 from claimsift.retrievers.domains import is_link
 
 
@@ -27,7 +27,7 @@ class LangChainRetriever:
         for query, documents in zip(queries, found, strict=True):
             items = [self._item(document, number) for number, document in enumerate(documents)]
             key = tuple(item.model_dump_json() for item in items)
-            contexts[key] = contexts.get(key) or ContextRetriever(items, self._encoder)
+            contexts[key] = contexts.get(key) or ContextRetriever(*read_context(items), self._encoder)
             results += contexts[key].retrieve([query])
         return results
 

@@ -16,8 +16,8 @@ from claimsift.indexing.subjects import Subject
 from claimsift.language.names import are_siblings, name_key, name_spans, name_words
 from claimsift.language.words import atoms, findable_terms, term
 from claimsift.models.encoder import Encoder
+from claimsift.protocols import Query
 from claimsift.readers import read_text
-from claimsift.retrievers.local import CANDIDATES
 from claimsift.retrievers.namesakes import Identity, split_name
 from claimsift.retrievers.search_cache import Page
 
@@ -25,6 +25,7 @@ _TITLE_SEPARATOR = re.compile(r"\s+[-–—|·•]\s+|:\s+")
 _REFERS_BACK = re.compile(r"(?:It|Its|He|His|She|Her)\b")
 _LEAD = 6  # passages that say what a page's subject is
 _MOST_EMBEDDED = 400  # in a longer page, keywords choose the passages that get vectors
+_SHORTLIST = 120
 _SHINGLE = 5  # words
 _COPIED = 0.8  # the share of the shorter text that a copy repeats
 
@@ -117,15 +118,15 @@ class ParsedPage:
                 chosen.append(passage.model_copy(update={"subject": name}))
         return chosen
 
-    def best(self, excerpt: Excerpt, text: str, vector: np.ndarray) -> list[Passage]:
+    def best(self, excerpt: Excerpt, query: Query, vectors: np.ndarray) -> list[Passage]:
         """The excerpt's passages for a query, best first."""
         passages = excerpt.sheet.passages
         if len(passages) > _MOST_EMBEDDED:
-            passages = excerpt.sheet.search(text, None, 2 * CANDIDATES)
+            passages = excerpt.sheet.search(query.model_copy(update={"limit": _SHORTLIST}), None)
         if new := [passage for passage in passages if passage.position not in self._vectors]:
-            vectors = self._encoder.encode([search_text(self._passages[passage.position]) for passage in new])
-            self._vectors.update(zip((passage.position for passage in new), vectors, strict=True))
-        return Sheet(passages, np.stack([self._vectors[p.position] for p in passages])).search(text, vector, CANDIDATES)
+            encoded = self._encoder.encode([search_text(self._passages[passage.position]) for passage in new])
+            self._vectors.update(zip((passage.position for passage in new), encoded, strict=True))
+        return Sheet(passages, np.stack([self._vectors[p.position] for p in passages])).search(query, vectors)
 
 
 def _as_markdown(page: Page) -> str:

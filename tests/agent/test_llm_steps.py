@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from claimsift import Verifier
 from claimsift.agent.llm_steps import LlmDecomposer, LlmQueryWriter, QueryRequest
-from claimsift.agent.splitter import Splitter
+from claimsift.claims.splitter import Splitter
 from claimsift.llm import make_llm
 from claimsift.records import Row
 from claimsift.settings import load_settings

@@ -9,7 +9,7 @@ import pytest
 import claimsift
 from claimsift import Index, Report, Verifier
 from claimsift.agent.result_cache import FILE_NAME, ResultCache
-from claimsift.agent.splitter import Splitter
+from claimsift.claims.splitter import Splitter
 from claimsift.settings import load_settings
 from tests.cli.commands import RIGHT, WRONG, workplace
 from tests.indexing.sheets import sheet

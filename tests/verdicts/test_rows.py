@@ -3,7 +3,7 @@
 import pytest
 
 from claimsift import Row
-from claimsift.agent.splitter.answers import MAX_ANSWER
+from claimsift.claims.splitter import MAX_ANSWER
 from tests.verdicts.marked import against, check, each, verify_all
 
 

@@ -5,12 +5,11 @@ from typing import Any
 
 from pydantic import Field
 
-from claimsift.checker.choose import make_checker
 from claimsift.errors import InputError
 from claimsift.eval.audit import scores
 from claimsift.eval.audit.labels import Labelled, read_labelled, reports_from, set_weights
 from claimsift.eval.audit.plot import check_plot_name, write_plot
-from claimsift.eval.audit.sweep import Remembering, Sweep, only_claim, sweep_by_verifying, sweep_from_scores
+from claimsift.eval.audit.sweep import Sweep, only_claim, remembering, sweep_by_verifying, sweep_from_scores
 from claimsift.eval.audit.thresholds import Point, Suggestion, suggest, trade_off
 from claimsift.eval.inputs import File, Rows
 from claimsift.eval.runs import (
@@ -120,7 +119,7 @@ def _by_verifying(
     options: Mapping[str, Any], labelled: Sequence[Labelled], trail: File | None, progress: Progress | None
 ) -> tuple[list[Report], Sweep]:
     rows = [claim.row for claim in labelled]
-    options = {**options, "checker": Remembering(make_checker(settings_of(options), options.get("checker")))}
+    options = {**options, "checker": remembering(settings_of(options), options.get("checker"))}
     verifier = make_verifier(options, rows, "the --run that they came from, or --index, --docs or --web")
     reports = verify_all(verifier, rows, trail, progress)
     claims, current = [only_claim(report) for report in reports], verifier.settings.refute_threshold

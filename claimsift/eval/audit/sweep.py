@@ -4,8 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from claimsift.agent.verifier import Verifier
+from claimsift.checker.choose import make_checker, make_weigher
+from claimsift.checker.span_judge import SpanJudge
 from claimsift.protocols import Checker, Score
 from claimsift.records import Claim, Report, Row, Verdict
+from claimsift.settings import Settings
 
 Sweep = dict[float, list[Verdict | None]]
 
@@ -29,6 +32,13 @@ class Remembering:
             pair: score.model_copy(update={"usage": {}}) for pair, score in fresh.items() if not score.error
         }
         return [fresh.get(pair) or self._scores[pair] for pair in pairs]
+
+
+def remembering(settings: Settings, checker: object | None) -> object:
+    """The judge, made to read nothing twice."""
+    if isinstance(make_weigher(settings, checker), SpanJudge):
+        return SpanJudge(settings, memory={})
+    return Remembering(make_checker(settings, checker))
 
 
 def only_claim(report: Report) -> Claim:

@@ -1,1 +1,0 @@
-"""Comparing a claim's detail with rows and sentences in code, before any model reads them."""

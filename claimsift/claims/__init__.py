@@ -1,0 +1,1 @@
+"""An answer becomes sentences, and each sentence's details become claims."""

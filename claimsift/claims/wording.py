@@ -1,0 +1,166 @@
+"""A claim's text, for people, queries and outside judges: the author's sentence without its other details.
+
+Words are left out, and a subject or a lead-in is put in front. Nothing is reordered, conjugated or added.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from claimsift.claims.markup import Span
+from claimsift.language.lexicon import can_be_verb, usual_tag
+from claimsift.language.names import name_key
+from claimsift.language.words import FUNCTION_WORDS
+
+_JOINT = re.compile(r"[,;] (?:(?:and|but|plus|yet|while|whereas) )?| (?:and|but|while|whereas|as well as) | [–—] |—")
+_ARTICLE_AT_END = re.compile(r"(?:\b(?:an?|the|both) )+$", re.IGNORECASE)
+_PERSONAL = frozenset("i you we he she it they there".split())
+_AUXILIARIES = frozenset("is are was were has have had does do did can cannot will would may might must should".split())
+_ADVERBS_BEFORE_VERBS = frozenset("also still then now only even never".split())
+_DEPENDENT_OPENERS = frozenset("which who whose where when if unless because so that such".split())
+_PRONOUN = re.compile(r"^(?:Its?|They|Their)\b(?!['’])|\b(?:[Hh]e|[Ss]he|[Hh]is|Her)\b(?!['’])")
+_POSSESSIVES = ("its", "their", "his", "her")
+
+
+@dataclass(frozen=True)
+class _Part:
+    """A stretch between two commas or conjunctions."""
+
+    start: int
+    end: int
+    details: list[Span]
+    verb: int | None  # where its first verb stands
+
+    @property
+    def is_clause(self) -> bool:
+        return self.verb is not None and self.verb > self.start
+
+
+def without_others(sentence: str, own: Span, details: Sequence[Span]) -> str:
+    """The sentence with only as much as its own detail needs. Where that is unsure, the whole clause stays."""
+    if len(details) < 2 or "respectively" in sentence:
+        return sentence
+    parts = _parts(sentence, details)
+    number = next(number for number, part in enumerate(parts) if own[0] < part.end)
+    first, last = number, number
+    while first > 0 and (
+        not parts[first - 1].details and not _opens_list(parts[first - 1]) or _leans_back(sentence, parts[first])
+    ):
+        first -= 1
+    while last + 1 < len(parts) and not parts[last + 1].details and not parts[last + 1].is_clause:
+        last += 1
+    is_opening = parts[first].start == 0
+    if (
+        not is_opening
+        and last + 1 < len(parts)
+        and parts[last + 1].verb == parts[last + 1].start
+        and parts[first].verb is None
+    ):
+        first = 0  # an aside between a subject and its verb
+    rest = _without_modifiers(sentence, parts[first].start, parts[last].end, own, details)
+    text = (_stem(sentence, parts[:first], parts[first]) + rest).rstrip(" ,;:")
+    ending = "." if sentence.endswith(".") and not text.endswith(".") else ""
+    return (text[:1].upper() if sentence[:1].isupper() and text.split()[0].islower() else text[:1]) + text[1:] + ending
+
+
+def with_subject(text: str, subject: str | None, wording: str) -> str:
+    """Name the subject at the first pronoun that stands for it, unless the text names it already."""
+    pronoun = _PRONOUN.search(text)
+    if not subject or not pronoun or name_key(subject) in name_key(text):
+        return text
+    if re.match(r"It (?:is|was) (?:\w+ ){1,2}(?:that|to)\b", text):  # this "it" stands for nothing
+        return text
+    name = wording if pronoun.start() == 0 else re.sub("^The ", "the ", wording)
+    return text[: pronoun.start()] + name + ("'s" if pronoun[0].lower() in _POSSESSIVES else "") + text[pronoun.end() :]
+
+
+def _parts(sentence: str, details: Sequence[Span]) -> list[_Part]:
+    def is_free(position: int) -> bool:
+        is_in_brackets = sentence.count("(", 0, position) > sentence.count(")", 0, position)
+        return not is_in_brackets and not any(start <= position < end for start, end in details)
+
+    joints = [
+        joint.span() for joint in _JOINT.finditer(sentence) if all(map(is_free, range(*joint.span())))
+    ]
+    bounds = zip([0, *(end for _, end in joints)], [*(start for start, _ in joints), len(sentence)], strict=True)
+    return [
+        _Part(start, end, [span for span in details if start <= span[0] < end], _first_verb(sentence, start, end))
+        for start, end in bounds
+    ]
+
+
+def _first_verb(sentence: str, start: int, end: int) -> int | None:
+    """Where the first finite verb begins, together with an adverb before it."""
+    before, begin = "", start
+    for word in re.compile(r"[\w'’-]+").finditer(sentence, start, end):
+        if before in _DEPENDENT_OPENERS:
+            return None
+        begin = begin if before in _ADVERBS_BEFORE_VERBS else word.start()
+        if _is_verb(word[0], before, sentence[word.end() : end].split()[:1]):
+            return begin
+        before = (
+            word[0].lower()
+            if word[0].lower() in FUNCTION_WORDS | _ADVERBS_BEFORE_VERBS | _DEPENDENT_OPENERS
+            else word[0]
+        )
+    return None
+
+
+def _is_verb(word: str, before: str, after: list[str]) -> bool:
+    if word in _AUXILIARIES or re.search(r"n['’]t$", word) or before in _PERSONAL:
+        return word not in _ADVERBS_BEFORE_VERBS
+    is_in_noun_phrase = (
+        before[:1].isdigit() and not before.isdigit() or usual_tag(before)[:2] in ("DT", "IN", "JJ", "TO")
+    )
+    if not word.islower() or not after or after == ["of"] or (is_in_noun_phrase and before.islower()):
+        return False
+    is_past = usual_tag(word) == "VBD" or (usual_tag(word) == "VBN" and usual_tag(after[0].lower()) == "DT")
+    return is_past or usual_tag(word) == "VBZ" or (word.endswith("s") and not word.endswith("ss") and can_be_verb(word))
+
+
+def _opens_list(part: _Part) -> bool:
+    """A part with a verb and no detail is a clause of its own, which later parts do not need whole."""
+    return part.is_clause
+
+
+def _leans_back(sentence: str, part: _Part) -> bool:
+    """Whether a part only makes sense after the one before it: "which…", "including…", "with…"."""
+    opener = (sentence[part.start : part.end].split() or [""])[0]
+    is_joined_by_comma = sentence[: part.start].endswith((", ", "– ", "— ", "—"))
+    describes = usual_tag(opener) in ("IN", "VBG", "VBN", "TO", "RB") and not part.is_clause and part.verb is None
+    opens_detail = any(start == part.start for start, _ in part.details) and usual_tag(opener) not in ("IN", "TO")
+    return opener in _DEPENDENT_OPENERS or (describes and is_joined_by_comma and not opens_detail)
+
+
+def _stem(sentence: str, earlier: Sequence[_Part], own: _Part) -> str:
+    """What a part shares with the earlier ones: the subject, and for a list's item the verb too."""
+    if not earlier or own.is_clause:
+        return ""
+    clause = next((part for part in reversed(earlier) if part.is_clause), None)
+    if own.verb is not None:
+        return sentence[clause.start : clause.verb] if clause else sentence[: earlier[0].end] + " "
+    since = [part for part in earlier if clause is None or part.start >= clause.start]
+    openers = [part for part in since[1:] if part.verb is not None or _leans_back(sentence, part)]
+    opener = (openers or since)[-1 if openers else 0]
+    cut = opener.details[0][0] if opener.details else None
+    if cut is None or (opener.verb is not None and cut <= opener.verb):  # the verb is part of another detail
+        return sentence[since[0].start : own.start]
+    shared = _ARTICLE_AT_END.sub("", sentence[opener.start : cut])
+    if opener is since[0]:
+        return shared
+    if opener.verb is None:
+        return sentence[since[0].start : opener.start] + shared
+    return _stem(sentence, [part for part in earlier if part.start < opener.start], opener) + shared
+
+
+def _without_modifiers(sentence: str, start: int, end: int, own: Span, details: Sequence[Span]) -> str:
+    """Leave out the other details that stand between an article and its noun: "a [removable] 3000 mAh battery"."""
+    text, position, previous_end = "", start, -1
+    for span in (span for span in details if start <= span[0] < end):
+        following = re.match(r" ([\w$€£]+)", sentence[span[1] : end])
+        precedes_noun = bool(following) and following[1] not in FUNCTION_WORDS and usual_tag(following[1])[:2] != "VB"  # type: ignore[index]
+        follows_article = bool(_ARTICLE_AT_END.search(sentence, start, span[0])) or previous_end + 1 == span[0]
+        if span != own and precedes_noun and follows_article:
+            text, position = text + sentence[position : span[0]], span[1] + 1
+        previous_end = span[1]
+    return text + sentence[position:end]

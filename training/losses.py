@@ -1,0 +1,65 @@
+"""What each head is fitted to."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+from torch.nn.utils.rnn import pad_sequence
+
+from claimsift.models.outputs import DETAIL, KEY, NAME, OPINION, QUESTION, REFUTED, SUPPORTED, VERDICT
+
+UNKNOWN = -100  # cross_entropy passes over it
+_GOALS_AN_EXAMPLE = 3
+_POINTER_WEIGHT = 0.2
+_SOFTNESS = 2.0
+
+
+def tagger_loss(examples: Sequence[dict], outputs: Tensor) -> Tensor:
+    total = outputs.new_zeros(())
+    for field, columns, weight in (("tags", DETAIL, 1.0), ("names", NAME, 1.0), ("opinions", OPINION, 0.5)):
+        wanted = pad_sequence([torch.tensor(example[field]) for example in examples], True, UNKNOWN).flatten()
+        error = cross_entropy(outputs[..., columns].flatten(0, 1), wanted.to(outputs.device), reduction="sum")
+        total = total + weight * error / max(int((wanted != UNKNOWN).sum()), 1)
+    return total
+
+
+def judge_loss(examples: Sequence[dict], outputs: Tensor) -> Tensor:
+    """The verdicts, the deciding lines and, where a larger model has read the example first, that model's doubts."""
+    loss = verdict_loss(examples, outputs[..., VERDICT].softmax(-1)) + _POINTER_WEIGHT * _pointer_loss(
+        examples, outputs
+    )
+    return loss + _taught_loss(examples, outputs[..., VERDICT]) if "teacher" in examples[0] else loss
+
+
+def verdict_loss(examples: Sequence[dict], shares: Tensor) -> Tensor:
+    """A goal may hold several details. They are fused as the judge fuses those of one claim."""
+    goals = [(number, goal) for number, example in enumerate(examples) for goal in example["goals"]]
+    width = max(len(goal["spans"]) for _, goal in goals)
+    spans = [goal["spans"] + goal["spans"][:1] * (width - len(goal["spans"])) for _, goal in goals]
+    details = shares[shares.new_tensor([[n] for n, _ in goals]).long(), shares.new_tensor(spans).long()]
+    support, contradiction = details[..., SUPPORTED].amin(1), details[..., REFUTED].amax(1)
+    verdicts = torch.stack([support, contradiction, 1 - support - contradiction], 1).clamp_min(1e-5)
+    allowed, weights = (shares.new_tensor([goal[field] for _, goal in goals]) for field in ("allowed", "weight"))
+    return -(weights * (verdicts * allowed).sum(1).log()).sum() / (_GOALS_AN_EXAMPLE * len(examples))
+
+
+def _pointer_loss(examples: Sequence[dict], outputs: Tensor) -> Tensor:
+    scores = outputs[..., QUESTION] @ outputs[..., KEY].mT
+    decides, is_line = torch.zeros(scores.shape, dtype=torch.bool), torch.zeros(scores.shape, dtype=torch.bool)
+    for number, example in enumerate(examples):
+        is_line[number, :, : len(example["pair"]["first_spans"])] = True
+        for detail, lines in example["pointers"]:
+            decides[number, detail, lines] = True
+    decides, is_line = decides.to(scores.device), is_line.to(scores.device)
+    chances = scores.masked_fill(~is_line, -1e4).log_softmax(-1).masked_fill(~decides, -1e4).logsumexp(-1)
+    return -(chances * decides.any(-1)).sum() / (_GOALS_AN_EXAMPLE * len(examples))
+
+
+def _taught_loss(examples: Sequence[dict], scores: Tensor) -> Tensor:
+    wanted = torch.zeros(scores.shape)
+    for number, example in enumerate(examples):
+        first, taught = len(example["pair"]["first_spans"]), torch.as_tensor(example["teacher"])
+        wanted[number, first : first + len(taught)] = (taught / _SOFTNESS).softmax(-1)
+    error = -(wanted.to(scores.device) * (scores / _SOFTNESS).log_softmax(-1)).sum()
+    return _SOFTNESS**2 * error / (_GOALS_AN_EXAMPLE * len(examples))

@@ -1,0 +1,125 @@
+"""Fitting a head: a low-rank change to a frozen DeBERTa-v3 model, and a linear layer on its last states."""
+
+import math
+import random
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+from transformers import AutoModelForSequenceClassification
+
+from claimsift.models.marked_text import MarkedPair, Tokens, prepare, tokens_of
+
+# From a batch's examples and their outputs, padded to (example, span, output), to a loss.
+Loss = Callable[[Sequence[dict], Tensor], Tensor]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    outputs: int
+    rank: int
+    learning_rate: float
+    epochs: float
+    batch_tokens: int
+    seed: int = 0
+
+
+class _Adapted(nn.Module):
+    """A frozen matrix and its change. They are added up first, which is cheaper than two passes over long texts."""
+
+    def __init__(self, frozen: nn.Linear, rank: int) -> None:
+        super().__init__()
+        self.frozen = frozen
+        self.down = nn.Parameter(torch.randn(rank, frozen.in_features) / math.sqrt(frozen.in_features))
+        self.up = nn.Parameter(torch.zeros(rank, frozen.out_features))
+
+    def forward(self, states: Tensor) -> Tensor:
+        return nn.functional.linear(states, torch.addmm(self.frozen.weight, self.up.T, self.down), self.frozen.bias)
+
+
+class Tuner(nn.Module):
+    def __init__(self, folder: str, recipe: Recipe, device: str) -> None:
+        super().__init__()
+        torch.manual_seed(recipe.seed)
+        self.recipe, self.device = recipe, device
+        self.tokenizer = prepare(Tokenizer.from_file(f"{folder}/tokenizer.json"))
+        model = AutoModelForSequenceClassification.from_pretrained(folder, attention_probs_dropout_prob=0.0)
+        self.model = model.deberta.float().requires_grad_(False)
+        for name, module in list(self.model.named_modules()):
+            if isinstance(module, nn.Linear):
+                self.model.set_submodule(name, _Adapted(module, recipe.rank))
+        self.output = nn.Linear(model.config.hidden_size, recipe.outputs)
+        self.to(device)
+
+    def forward(self, batch: Sequence[Tokens]) -> Tensor:
+        width = -(-max(len(tokens.ids) for tokens in batch) // 8) * 8
+        ids = np.zeros((len(batch), width), np.int64)
+        pooling = np.zeros((len(batch), max(len(tokens.pooling) for tokens in batch), width), np.float32)
+        for number, tokens in enumerate(batch):
+            ids[number, : len(tokens.ids)] = tokens.ids
+            pooling[number, : len(tokens.pooling), : len(tokens.ids)] = tokens.pooling
+        given = torch.from_numpy(ids).to(self.device)
+        with torch.autocast("cuda", torch.bfloat16, enabled=self.device == "cuda"):
+            states = self.model(input_ids=given, attention_mask=given != 0).last_hidden_state
+        return self.output(torch.from_numpy(pooling).to(self.device) @ states.float())
+
+    def fit(self, examples: Sequence[dict], loss: Loss) -> None:
+        tokens, shuffle = self._tokens(examples), random.Random(self.recipe.seed)
+        rounds = [self._batches(tokens, shuffle) for _ in range(math.ceil(self.recipe.epochs))]
+        steps = [batch for batches in rounds for batch in batches][: round(self.recipe.epochs * len(rounds[0]))]
+        fitted = [parameter for parameter in self.parameters() if parameter.requires_grad]
+        optimiser = torch.optim.AdamW(fitted, self.recipe.learning_rate, (0.9, 0.98), fused=self.device == "cuda")
+        schedule = torch.optim.lr_scheduler.LambdaLR(
+            optimiser, lambda step: min((step + 1) / (0.05 * len(steps)), 1 - step / len(steps))
+        )
+        self.train()
+        began, losses = time.monotonic(), []
+        for step, batch in enumerate(steps, 1):
+            error = loss([examples[n] for n in batch], self([tokens[n] for n in batch]))
+            error.backward()
+            nn.utils.clip_grad_norm_(fitted, 1.0)
+            optimiser.step()
+            schedule.step()
+            optimiser.zero_grad()
+            losses.append(error.detach())
+            if step % max(len(steps) // 10, 1) == 0:
+                mean, losses = torch.stack(losses).mean().item(), []
+                print(
+                    f"step {step} of {len(steps)}: loss {mean:.3f} after {time.monotonic() - began:.0f} s", flush=True
+                )
+
+    @torch.no_grad()
+    def predict(self, examples: Sequence[dict]) -> list[np.ndarray]:
+        self.eval()
+        tokens, outputs = self._tokens(examples), {}
+        for batch in self._batches(tokens, random.Random(0)):
+            outputs.update(zip(batch, self([tokens[n] for n in batch]).cpu().numpy(), strict=True))
+        return [outputs[number][: len(own.pooling)] for number, own in enumerate(tokens)]
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        fitted = {name: parameter for name, parameter in self.named_parameters() if parameter.requires_grad}
+        return {name.removeprefix("model."): parameter.detach().cpu().numpy() for name, parameter in fitted.items()}
+
+    def _tokens(self, examples: Sequence[dict]) -> list[Tokens]:
+        return [tokens_of(MarkedPair(**example["pair"]), self.tokenizer) for example in examples]
+
+    def _batches(self, tokens: Sequence[Tokens], shuffle: random.Random) -> list[list[int]]:
+        """Texts of about one length go together, in a random order."""
+        order = sorted(range(len(tokens)), key=lambda number: len(tokens[number].ids) * shuffle.uniform(0.9, 1.1))
+        batches = list(_filled(order, [len(own.ids) for own in tokens], self.recipe.batch_tokens))
+        shuffle.shuffle(batches)
+        return batches
+
+
+def _filled(order: Sequence[int], lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
+    batch: list[int] = []
+    for number in order:
+        if batch and lengths[number] * (len(batch) + 1) > budget:
+            yield batch
+            batch = []
+        batch.append(number)
+    yield batch
