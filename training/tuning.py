@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from transformers import AutoModelForSequenceClassification
 
 from claimsift.models.marked_text import MarkedPair, Tokens, prepare, tokens_of
+from training.forward import last_states
 
 # From a batch's examples and their outputs, padded to (example, span, output), to a loss.
 Loss = Callable[[Sequence[dict], Tensor], Tensor]
@@ -29,7 +30,7 @@ class Recipe:
 
 
 class _Adapted(nn.Module):
-    """A frozen matrix and its change. They are added up first, which is cheaper than two passes over long texts."""
+    """A frozen matrix and its change."""
 
     def __init__(self, frozen: nn.Linear, rank: int) -> None:
         super().__init__()
@@ -38,7 +39,10 @@ class _Adapted(nn.Module):
         self.up = nn.Parameter(torch.zeros(rank, frozen.out_features))
 
     def forward(self, states: Tensor) -> Tensor:
-        return nn.functional.linear(states, torch.addmm(self.frozen.weight, self.up.T, self.down), self.frozen.bias)
+        if states.is_cuda:  # memory is the limit there, so one pass over the states is faster than fewer sums
+            return nn.functional.linear(states, torch.addmm(self.frozen.weight, self.up.T, self.down), self.frozen.bias)
+        rows = states.flatten(0, -2)
+        return torch.addmm(self.frozen(rows), rows @ self.down.T, self.up).unflatten(0, states.shape[:-1])
 
 
 class Tuner(nn.Module):
@@ -47,7 +51,7 @@ class Tuner(nn.Module):
         torch.manual_seed(recipe.seed)
         self.recipe, self.device = recipe, device
         self.tokenizer = prepare(Tokenizer.from_file(f"{folder}/tokenizer.json"))
-        model = AutoModelForSequenceClassification.from_pretrained(folder, attention_probs_dropout_prob=0.0)
+        model = AutoModelForSequenceClassification.from_pretrained(folder)
         self.model = model.deberta.float().requires_grad_(False)
         for name, module in list(self.model.named_modules()):
             if isinstance(module, nn.Linear):
@@ -63,8 +67,8 @@ class Tuner(nn.Module):
             ids[number, : len(tokens.ids)] = tokens.ids
             pooling[number, : len(tokens.pooling), : len(tokens.ids)] = tokens.pooling
         given = torch.from_numpy(ids).to(self.device)
-        with torch.autocast("cuda", torch.bfloat16, enabled=self.device == "cuda"):
-            states = self.model(input_ids=given, attention_mask=given != 0).last_hidden_state
+        with torch.autocast(self.device, torch.bfloat16):
+            states = last_states(self.model, given)
         return self.output(torch.from_numpy(pooling).to(self.device) @ states.float())
 
     def fit(self, examples: Sequence[dict], loss: Loss) -> None:

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import onnxruntime
@@ -17,11 +18,16 @@ from pydantic import BaseModel
 from tokenizers import Tokenizer
 
 from claimsift.errors import ModelError, describe
+from claimsift.models import bert_graph
 from claimsift.models.devices import cpu_cores
+from claimsift.models.graph_writer import GRAPH
 from claimsift.models.network import Card, Network, Task
+from claimsift.models.published import ENCODER_REVISION, Published
+from claimsift.settings import DEFAULT_ENCODER
 
 FORMAT = 1  # part of the folder's name, so that two releases can share one cache
-GRAPH, WEIGHTS, TOKENIZER, MANIFEST = "model.onnx", "model.weights", "tokenizer.json", "manifest.json"
+TOKENIZER, MANIFEST = "tokenizer.json", "manifest.json"
+_ENCODER_TOKENS = 256  # where sentence-transformers cuts a text for the default encoder
 
 
 class Manifest(BaseModel):
@@ -37,7 +43,7 @@ class Manifest(BaseModel):
 def load_converted(name: str, task: Task, cache_dir: Path) -> Network | None:
     """Open the model's ONNX form, converting it first if need be. None if it cannot be exported."""
     folder = folder_for(name, task, cache_dir)
-    converted_once(folder, lambda scratch: _convert(name, task, scratch))
+    converted_once(folder, _write_default_encoder if name == DEFAULT_ENCODER else partial(_export, name, task))
     with damage_reported(folder):
         card = Manifest.model_validate_json((folder / MANIFEST).read_bytes()).card
         return open_network(folder, card) if card else None
@@ -79,7 +85,7 @@ def damage_reported(folder: Path) -> Iterator[None]:
 
 
 def announce(name: str, folder: Path) -> None:
-    print(f"Fetching and preparing {name} for the CPU. This is done once and kept in {folder.parent}.", file=sys.stderr)
+    print(f"Preparing {name} for the CPU. It is fetched once, and kept in {folder.parent}.", file=sys.stderr)
 
 
 def folder_for(name: str, task: Task, cache_dir: Path) -> Path:
@@ -110,14 +116,27 @@ def open_network(folder: Path, card: Card) -> Network:
     return Network(card, tokenizer, lambda feed: session.run(None, feed)[0])
 
 
-def _convert(name: str, task: Task, folder: Path) -> None:
-    """Convert in another process, which gives its memory back."""
+def _write_default_encoder(folder: Path) -> None:
+    announce(DEFAULT_ENCODER, folder)
+    published = Published(DEFAULT_ENCODER, ENCODER_REVISION)
+    bert_graph.write_bert(published.weight, config := published.config(), folder)
+    card = Card(inputs=bert_graph.INPUTS, max_tokens=_ENCODER_TOKENS, pad_id=0, dimension=config["hidden_size"])
+    tokenizer = Tokenizer.from_file(str(published.folder / TOKENIZER))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(card.max_tokens)
+    tokenizer.save(str(folder / TOKENIZER), pretty=False)
+    (folder / MANIFEST).write_text(Manifest(model=DEFAULT_ENCODER, card=card).model_dump_json(), encoding="utf-8")
+
+
+def _export(name: str, task: Task, folder: Path) -> None:
+    """Convert through PyTorch in another process, which gives its memory back, and ends when this one does."""
     announce(name, folder)
     # The child imports from the same places as this process, however claimsift was put on the path.
     program = f"import sys; sys.path[:] = {[str(entry) for entry in sys.path]!r}; "
-    program += "from claimsift.models.export import main; main(*sys.argv[1:])"
+    program += "from claimsift.models.converter import main; main(*sys.argv[1:])"
     command = [sys.executable, "-c", program, name, task, str(folder)]
-    status = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, check=False).returncode
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as converter:
+        status = converter.wait()
     if status != 0:
         raise ModelError(
             f"Converting '{name}' stopped with status {status}. It needs about 3 GB of memory, and 1 GB of disk "

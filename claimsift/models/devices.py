@@ -1,30 +1,28 @@
 """Choosing where a model runs."""
 
 import os
-import platform
 import shutil
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 _GPU_DEVICE_FILES = ("/dev/nvidiactl", "/dev/kfd", "/dev/dxg")  # NVIDIA, AMD, WSL
 
 
 def resolve_device(device: str) -> str:
-    """Turn "auto" into cuda, mps or cpu. PyTorch is slow to import, so it is asked only if there may be a GPU."""
+    """Turn "auto" into cuda or cpu. PyTorch is slow to import, so it is asked only if there may be a GPU."""
     if device != "auto":
         return device
-    if not _may_have_gpu():
+    if not _may_have_gpu() or not find_spec("torch"):
         return "cpu"
     import torch
 
-    if torch.cuda.is_available():
-        return "cuda"
-    return "mps" if torch.backends.mps.is_available() else "cpu"
+    return "cuda" if torch.cuda.is_available() else "cpu"
 
 
 def _may_have_gpu() -> bool:
     if sys.platform == "darwin":
-        return platform.machine() == "arm64"
+        return False  # faiss and PyTorch each bring an OpenMP library there, and the two together abort the process
     if os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1"):
         return False
     if sys.platform == "linux":

@@ -1,8 +1,6 @@
 """Converting a publisher's weights to ONNX. It runs in a process of its own, once for each model."""
 
-import logging
 import shutil
-import warnings
 from collections.abc import Callable
 from pathlib import Path
 
@@ -12,19 +10,14 @@ import torch
 
 from claimsift.errors import ModelError, describe
 from claimsift.models import deberta, pytorch
-from claimsift.models.converted import GRAPH, MANIFEST, TOKENIZER, WEIGHTS, Manifest, open_network
+from claimsift.models.converted import MANIFEST, TOKENIZER, Manifest, open_network
 from claimsift.models.encoder import embed
+from claimsift.models.graph_writer import GRAPH, WEIGHTS
 from claimsift.models.network import Card, Network
 
 # A conversion is kept only if it agrees with the original on these: short and long, padded and not.
 _PROBES = ["Yes.", " The Café opened in 1998.\n", "It shut in May, 2004.", "A long way round the 2 hills. " * 36]
 _TOLERANCE = 2e-3
-
-
-def main(name: str, task: str, target: str) -> None:
-    warnings.simplefilter("ignore")
-    logging.disable(logging.WARNING)
-    convert(name, task, Path(target))
 
 
 def convert(name: str, task: str, folder: Path) -> None:

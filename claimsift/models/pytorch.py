@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,6 +13,8 @@ from tokenizers import Tokenizer
 from claimsift.errors import ModelError, describe
 from claimsift.models.heads import Head
 from claimsift.models.network import CPU_BATCH_TOKENS, GPU_BATCH_TOKENS, Card, Feed, Network, batches
+from claimsift.models.published import ENCODER_REVISION
+from claimsift.settings import DEFAULT_ENCODER
 
 Loaded = TypeVar("Loaded")
 
@@ -39,15 +42,20 @@ class Embedder(torch.nn.Module):
 def load_sentence_transformer(name: str, device: str) -> Any:
     from sentence_transformers import SentenceTransformer
 
-    return _loading(name, device, lambda: SentenceTransformer(name, device=device).float().eval())
+    def load(cached_only: bool) -> Any:
+        revision = ENCODER_REVISION if name == DEFAULT_ENCODER else None
+        return SentenceTransformer(name, device=device, revision=revision, local_files_only=cached_only).float().eval()
+
+    return _loading(name, device, load)
 
 
 def load_classifier(name: str, device: str) -> tuple[Classifier, Network]:
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-    def load() -> tuple[Classifier, Network]:
-        model = AutoModelForSequenceClassification.from_pretrained(name).float().to(device).eval()
-        tokenizer = AutoTokenizer.from_pretrained(name)
+    def load(cached_only: bool) -> tuple[Classifier, Network]:
+        model = AutoModelForSequenceClassification.from_pretrained(name, local_files_only=cached_only)
+        model = model.float().to(device).eval()
+        tokenizer = AutoTokenizer.from_pretrained(name, local_files_only=cached_only)
         config = model.config
         positions = getattr(config, "max_position_embeddings", 512)
         if "roberta" in config.model_type:
@@ -64,7 +72,7 @@ def span_forward(folder: Path, head: Head, device: str) -> Callable[[list[np.nda
     """The model in the folder with a fitted head, as a function from texts' token ids to a row for each token."""
     from transformers import AutoModelForSequenceClassification
 
-    def load() -> Any:
+    def load(_: bool) -> Any:
         model = AutoModelForSequenceClassification.from_pretrained(folder).deberta.float()
         adapted = {name: head.adapted(name, weight.numpy()) for name, weight in model.state_dict().items()}
         model.load_state_dict({name: torch.from_numpy(weight) for name, weight in adapted.items()})
@@ -104,13 +112,16 @@ def as_network(module: torch.nn.Module, tokenizer: Any, device: str, **details: 
     return Network(card, plain, forward, CPU_BATCH_TOKENS if device.startswith("cpu") else GPU_BATCH_TOKENS)
 
 
-def _loading(name: str, device: str, load: Callable[[], Loaded]) -> Loaded:
+def _loading(name: str, device: str, load: Callable[[bool], Loaded]) -> Loaded:
+    """`load(True)` may use only the files on this machine. The hub is asked only if those do not suffice."""
     try:
         torch.empty(0, device=device)
     except Exception as error:  # PyTorch reports a missing device with several types of error
         raise ModelError(f"The device '{device}' cannot be used ({_brief(error)}). Use --device auto.") from error
+    with suppress(Exception):
+        return load(True)
     try:
-        return load()
+        return load(False)
     except Exception as error:
         raise ModelError(
             f"The model '{name}' cannot be loaded ({_brief(error)}). Check the name, and that this machine can "

@@ -1,7 +1,6 @@
 """A model with a fitted head: marked texts in, a row of numbers for each span out."""
 
 import hashlib
-import json
 import shutil
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -17,12 +16,12 @@ from claimsift.models.devices import cpu_cores, resolve_device
 from claimsift.models.heads import Head
 from claimsift.models.marked_text import MarkedPair, prepare, tokens_of
 from claimsift.models.network import encodable
+from claimsift.models.published import Published
 from claimsift.models.shared import Shared
 
 Forward = Callable[[list[np.ndarray]], list[np.ndarray]]  # each text's token ids to a row for each token
 
 _GRAPH_FORMAT = 1  # part of the folder's name, so that two releases can share one cache
-_FILES = ["config.json", "tokenizer.json", "model.safetensors"]
 _TEXTS_SIDE_BY_SIDE = 2  # faster than giving all cores to one text
 
 
@@ -69,7 +68,7 @@ def _load(path: Path, device: str, cache_dir: Path) -> tuple[Tokenizer, Forward]
         from claimsift.models.pytorch import span_forward
 
         head = Head.load(path)
-        source = _download(head)
+        source = Published(head.about.model, head.about.revision).folder
         return _tokenizer(source), span_forward(source, head, device)
     from claimsift.models.converted import converted_once, damage_reported, open_session
     from claimsift.models.deberta_graph import feed_for
@@ -96,37 +95,18 @@ def _tokenizer(folder: Path) -> Tokenizer:
     return prepare(Tokenizer.from_file(str(folder / "tokenizer.json")))
 
 
-def _download(head: Head) -> Path:
-    """The folder of the head's model. The hub is asked only for files that are not on this machine."""
-    from huggingface_hub import hf_hub_download
-
-    try:
-        paths = [hf_hub_download(head.about.model, name, revision=head.about.revision) for name in _FILES]
-    except Exception as error:
-        raise ModelError(
-            f"The model '{head.about.model}' cannot be fetched ({describe(error).splitlines()[0][:200]}). "
-            "Check that this machine can reach huggingface.co for the first download."
-        ) from error
-    return Path(paths[0]).parent
-
-
 def _convert(head: Head, folder: Path) -> None:
-    from safetensors import safe_open
-
     from claimsift.models.converted import announce
-    from claimsift.models.deberta_graph import write_graph
+    from claimsift.models.deberta_graph import write_deberta
 
     announce(head.about.model, folder)
-    source = _download(head)
-    with safe_open(source / "model.safetensors", "numpy") as published:
+    published = Published(head.about.model, head.about.revision)
 
-        def weights(name: str) -> np.ndarray:
-            if name in head.arrays:
-                return head.arrays[name]
-            return head.adapted(name, published.get_tensor(f"deberta.{name}").astype(np.float32))
+    def weights(name: str) -> np.ndarray:
+        return head.arrays[name] if name in head.arrays else head.adapted(name, published.weight(f"deberta.{name}"))
 
-        write_graph(weights, json.loads((source / "config.json").read_bytes()), folder)
-    shutil.copyfile(source / "tokenizer.json", folder / "tokenizer.json")
+    write_deberta(weights, published.config(), folder)
+    shutil.copyfile(published.folder / "tokenizer.json", folder / "tokenizer.json")
 
 
 _LOADED = Shared(_load)

@@ -8,6 +8,7 @@ import pytest
 from claimsift.errors import ModelError
 from claimsift.models import converted
 from claimsift.models.encoder import load_encoder
+from claimsift.models.graph_writer import GRAPH
 from claimsift.settings import DEFAULT_ENCODER, Settings
 
 TEXTS = ["The kettle holds 1.7 litres.", "", "  Crème BRÛLÉE 東京 ", "over and over " * 200, "Weight: 187 g"]
@@ -63,7 +64,7 @@ def test_another_model_is_converted_once_with_its_own_pooling(unusual, tmp_path,
 
     folder = converted.folder_for(name, "encoder", tmp_path / "cache")
     copy = shutil.copytree(folder, converted.folder_for(name, "encoder", tmp_path / "other"))
-    (copy / converted.GRAPH).write_bytes(b"cut short")
+    (copy / GRAPH).write_bytes(b"cut short")
     with pytest.raises(ModelError, match="damaged.*Delete that folder"):
         load_encoder(Settings(encoder=name, device="cpu", cache_dir=tmp_path / "other")).encode(TEXTS)
 
