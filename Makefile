@@ -62,5 +62,5 @@ $(RUNNABLE): pyproject.toml | $(HAS_TORCH)
 	@touch $@
 
 $(INSTALLED): pyproject.toml | $(HAS_TORCH)
-	$(BIN)/pip install --editable ".[dev,eval,ocr,ray]"
+	$(BIN)/pip install --editable ".[dev,eval,mcp,ocr,ray,serve]"
 	@touch $@ $(RUNNABLE)

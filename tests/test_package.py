@@ -22,6 +22,7 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["
 LAYERS = [
     "__main__",
     "cli",
+    "serve",
     "eval batch",
     "report",
     "agent",

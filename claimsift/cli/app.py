@@ -9,7 +9,7 @@ import typer
 from typer.core import TyperGroup
 
 from claimsift import __version__
-from claimsift.cli import check, diff, evaluate, index, recheck, report, synth, verify
+from claimsift.cli import check, diff, evaluate, index, recheck, report, serve, synth, verify
 from claimsift.plain import one_line
 
 
@@ -51,5 +51,6 @@ def _add_commands(panel: str | None, *commands: Callable[..., Any]) -> None:
 
 _add_commands(None, verify.verify, check.check, recheck.recheck, diff.diff, report.report, report.schema)
 _add_commands("The index", index.index, index.sources, index.remove, index.search, index.show)
+_add_commands("Serving", serve.serve, serve.mcp)
 app.add_typer(evaluate.app, name="eval")
 app.add_typer(synth.app, name="synth")

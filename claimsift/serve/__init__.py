@@ -1,0 +1,1 @@
+"""A verifier that stays loaded: behind HTTP, or as an agent's tools."""
