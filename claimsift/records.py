@@ -146,6 +146,21 @@ class Finding(BaseModel):
     error: str | None = None
     evidence: list[Evidence] = []
     scores: list[StepScore] = []
+    nearest: list[str] = Field([], description="For an unknown subject: the known names that are most like it.")
+
+
+class Review(BaseModel):
+    """A reviewer's decision on a claim."""
+
+    verdict: Verdict
+    by: str = ""
+    at: str | None = None
+    why: str = ""
+
+    @property
+    def heading(self) -> str:
+        day = f" on {self.at[:10]}" if self.at else ""
+        return f"{self.by or 'A reviewer'} ruled it {self.verdict.replace('_', ' ')}{day}."
 
 
 class _Statement(BaseModel):
@@ -164,6 +179,9 @@ class Claim(Finding, _Statement):
     queries: list[str] = []
     searches: list[Search] = []
     notes: list[str] = []
+    review: Review | None = Field(None, description="The decision that gave the verdict.")
+    model_finding: Finding | None = Field(None, description="What the claim got before that decision.")
+    lapsed_review: Review | None = Field(None, description="A decision that held until its evidence changed.")
 
     @property
     def statement(self) -> str:
@@ -263,6 +281,7 @@ class Run(BaseModel):
     usage: dict[str, float] = {}
     settings: dict[str, Any] = Field({}, description="The settings that affect verdicts, where they are not default.")
     index: str | None = Field(None, description="The fingerprint of the index.")
+    decisions: str | None = Field(None, description="The fingerprint of the decisions file.")
     input_sha256: str | None = Field(None, description="Of all the run's rows, so that a changed input is not resumed.")
 
 

@@ -84,6 +84,9 @@ class Settings(BaseSettings):
     min_precision: float | None = Field(None, ge=0, le=1, description="Fail a row below this factual precision.")
     min_coverage: float | None = Field(None, ge=0, le=1, description="Fail a row below this coverage.")
 
+    # Reviewers
+    decisions: Path | None = Field(None, description="A file of reviewers' decisions and taught names to follow.")
+
     # Caches
     cache_dir: Path = Field(
         default_factory=lambda: platformdirs.user_cache_path("claimsift"),

@@ -27,7 +27,7 @@ LAYERS = [
     "report",
     "agent",
     "retrievers checker",
-    "indexing",
+    "indexing decisions",
     "readers",
     "models language llm gate",
     "chat_server protocols settings",
@@ -36,7 +36,7 @@ LAYERS = [
 ]
 
 # Needed, but not by an import of ours. pyproject.toml says why.
-NOT_IMPORTED = {"defusedxml", "onnx", "onnxscript", "textblob"}
+NOT_IMPORTED = {"defusedxml", "onnxscript", "textblob"}
 HEAVY = "faiss langchain_openai langgraph nltk onnxruntime ray sentence_transformers tokenizers torch transformers vllm"
 
 

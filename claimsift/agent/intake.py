@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from claimsift import __version__
 from claimsift.agent.sources import Sources
-from claimsift.agent.subjects import settle_subjects
+from claimsift.agent.subjects import settle_subjects, with_taught_names
 from claimsift.agent.task import Task
 from claimsift.checker.findings import undecided
 from claimsift.claims.splitter import Splitter
@@ -52,7 +52,7 @@ class Intake:
         claims = [task.claim for task in tasks]
         self._mark_details(row, tasks)
         if names := self._sources.names_for(row):
-            settle_subjects(row, claims, names)
+            settle_subjects(with_taught_names(row, claims, names, self._sources.aliases), claims, names)
         for task, held in zip(tasks, self._sources.reasons_to_stay_local(row, claims), strict=True):
             task.held = held
             self._route(row, task)

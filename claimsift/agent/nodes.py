@@ -173,7 +173,8 @@ class Nodes:
         if not subject or names is None or subject in names.subjects or row.context == []:
             return undecided("nothing_found", "No relevant document came back.", "sources")
         hint = f" The nearest are: {', '.join(nearest)}." if (nearest := names.nearest(subject)) else ""
-        return undecided("unknown_subject", f"No document in the {source} is about {subject}.{hint}", "subjects")
+        finding = undecided("unknown_subject", f"No document in the {source} is about {subject}.{hint}", "subjects")
+        return finding.model_copy(update={"nearest": nearest})
 
     def after_judge(self, state: State) -> str:
         """Each step uses up a source, a query or the pages in hand, so the loop ends."""

@@ -14,6 +14,7 @@ _WITHOUT_EFFECT = {
     *("tensor_parallel_size", "gpu_memory_utilization", "trust_remote_code", "enable_prefix_caching"),
     *("max_searches", "searches_per_minute", "search_cache_days", "offline", "cache_dir", "no_cache"),
     *("fail_on", "grounded_threshold", "min_precision", "min_coverage"),
+    "decisions",  # its content counts, and not its name
 }
 # Where the same models run. A run may resume elsewhere, and an address may hold a password, so no trail has these.
 _PLACES = {"device", "checker_url", "llm_url", "tavily_url"}

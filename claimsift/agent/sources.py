@@ -1,6 +1,6 @@
 """A verifier's sources, and the order in which a claim is put to them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -27,6 +27,7 @@ class Sources:
     def __init__(self, index: Index | None, retrievers: Sequence[Any], encoder: Encoder, settings: Settings) -> None:
         self.index = IndexRetriever(index) if index else None
         self.encoder, self._settings = encoder, settings
+        self.aliases: Mapping[str, str] = {}  # taught by reviewers: the indexed name, by the key of another
         self.budget = Budget(settings.max_searches)
         self.policy, self.domains = Policy(settings), Domains(settings)
         self.web = TavilySearch(settings, self.domains) if settings.web else None

@@ -14,6 +14,7 @@ from claimsift.agent.provenance import cache_scope, verdict_settings
 from claimsift.agent.result_cache import ResultCache, key_for
 from claimsift.agent.rows import ROW_KEYS, Messages, RowLike, as_row, is_sampled, row_of_call
 from claimsift.agent.sources import CONTEXT, INDEX
+from claimsift.decisions.ledger import Ledger
 from claimsift.errors import InputError
 from claimsift.gate import apply_gate
 from claimsift.indexing.index import Index
@@ -58,14 +59,18 @@ class Verifier:
             **(settings.model_dump(exclude_unset=True) if settings else {}) | overrides | named
         )
         self.index = index if isinstance(index, Index | None) else Index(index, settings=self.settings, create=False)
+        self.ledger = Ledger.read(self.settings.decisions)
         self._engine = Engine(self.index, self.settings, **own)
+        self._engine.sources.aliases = self.ledger.aliases
         # Nothing tells when a user's own object has changed, so its results are not cached.
         self._cache = None if own or self.settings.no_cache else ResultCache(self.settings.cache_dir)
-        self._scope = cache_scope(self.settings, self.index and self.index.path.resolve()) if self._cache else ""
+        # Names act before the search. Decisions act on finished reports, so the cache keeps the model's own verdicts.
+        inputs = self.index and self.index.path.resolve(), sorted(self.ledger.aliases.items())
+        self._scope = cache_scope(self.settings, *inputs) if self._cache else ""
 
     @property
     def graph(self) -> "Graph":
-        """The compiled LangGraph. Sampling, the cache of results and suggestions lie outside it."""
+        """The compiled LangGraph. Sampling, the cache of results, suggestions and decisions lie outside it."""
         return self._engine.graph
 
     def verify(
@@ -136,9 +141,10 @@ class Verifier:
             new = zip(batch.keys, batch.known, reports, strict=True)
             self._cache.put({key: report for key, known, report in new if key and not known and _is_lasting(report)})
         origin = {"version": __version__, "models": self._engine.models, "index": batch.index}
-        origin["settings"] = verdict_settings(self.settings)
+        origin |= {"settings": verdict_settings(self.settings), "decisions": self.ledger.fingerprint}
         for report in reports:
             report.run = Run.model_validate(dict(report.run) | origin)
+            self.ledger.apply(report)
             apply_gate(report, self.settings)
         return reports
 

@@ -65,6 +65,7 @@ class ClusterVerifier(Verifier):
             settings=settings.model_dump(exclude=left_to_each_machine),
             index_path=index.path.resolve() if index else None,
             fingerprint=index.store.fingerprint() if index else None,
+            aliases=self.ledger.aliases,
             budget=_shared_budget(settings) if settings.web else None,
         )
         self._pool = _WorkerPool(job, index, gpus_each=settings.tensor_parallel_size if has_gpus else 0)

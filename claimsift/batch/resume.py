@@ -36,7 +36,8 @@ class Resumption:
         self._gate_moved = False
         mend(file)
         index = verifier.index.store.fingerprint() if verifier.index else None
-        now = Run(version=__version__, settings=verdict_settings(verifier.settings), index=index)
+        settings, decisions = verdict_settings(verifier.settings), verifier.ledger.fingerprint
+        now = Run(version=__version__, settings=settings, index=index, decisions=decisions)
         for position, report in enumerate(_reports_in(file.path)):
             _compare_runs(file.path, report.run, now)
             row = next(answers.rows, None)
@@ -141,6 +142,8 @@ def _compare_runs(path: Path, then: Run, now: Run) -> None:
         _refuse(path, f"settings that affect verdicts have changed: {changed}. Give the same ones,")
     if then.index != now.index:
         _refuse(path, "the index or its documents have changed. Restore them,")
+    if then.decisions != now.decisions:
+        _refuse(path, "the decisions have changed. Give the --decisions file as it was,")
 
 
 def changed_settings(then: dict[str, Any], now: dict[str, Any]) -> str:

@@ -29,6 +29,7 @@ class Job:
     settings: dict[str, Any]
     index_path: Path | None
     fingerprint: str | None
+    aliases: dict[str, str]
     budget: Any  # a PacedBudget actor, if the web is on
 
 
@@ -85,6 +86,7 @@ def _engine_for(job: Job, index_copy: list[Any]) -> Engine | None:
             return None
         index = _unpacked(index_copy[0], job, settings)
     engine = Engine(index, settings)
+    engine.sources.aliases = job.aliases
     if job.budget is not None:
         engine.sources.budget = _RemoteBudget(job.budget)
     return engine

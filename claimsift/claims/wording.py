@@ -79,9 +79,7 @@ def _parts(sentence: str, details: Sequence[Span]) -> list[_Part]:
         is_in_brackets = sentence.count("(", 0, position) > sentence.count(")", 0, position)
         return not is_in_brackets and not any(start <= position < end for start, end in details)
 
-    joints = [
-        joint.span() for joint in _JOINT.finditer(sentence) if all(map(is_free, range(*joint.span())))
-    ]
+    joints = [joint.span() for joint in _JOINT.finditer(sentence) if all(map(is_free, range(*joint.span())))]
     bounds = zip([0, *(end for _, end in joints)], [*(start for start, _ in joints), len(sentence)], strict=True)
     return [
         _Part(start, end, [span for span in details if start <= span[0] < end], _first_verb(sentence, start, end))

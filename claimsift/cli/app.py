@@ -9,7 +9,7 @@ import typer
 from typer.core import TyperGroup
 
 from claimsift import __version__
-from claimsift.cli import check, diff, evaluate, index, recheck, report, serve, synth, verify
+from claimsift.cli import check, decide, diff, evaluate, index, recheck, report, serve, synth, verify
 from claimsift.plain import one_line
 
 
@@ -50,6 +50,7 @@ def _add_commands(panel: str | None, *commands: Callable[..., Any]) -> None:
 
 
 _add_commands(None, verify.verify, check.check, recheck.recheck, diff.diff, report.report, report.schema)
+_add_commands("Reviewers", decide.decide, decide.alias)
 _add_commands("The index", index.index, index.sources, index.remove, index.search, index.show)
 _add_commands("Serving", serve.serve, serve.mcp)
 app.add_typer(evaluate.app, name="eval")

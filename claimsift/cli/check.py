@@ -12,7 +12,7 @@ from claimsift.cli.output import Out, Progress, new_lines, protect_inputs, say, 
 from claimsift.settings import Settings
 
 
-@with_settings(without=("Web search", "What to check", "The gate"))
+@with_settings(without=("Web search", "What to check", "The gate", "Reviewers"))
 def check(
     file: Annotated[str, typer.Argument(metavar="FILE", help="Rows with doc, claim and id; - for standard input.")],
     out: Out = None,

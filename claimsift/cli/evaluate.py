@@ -103,7 +103,7 @@ def safe(
 
 
 @app.command()
-@with_settings(without=(*_NOT_FOR_EVALUATIONS, "Web search"))
+@with_settings(without=(*_NOT_FOR_EVALUATIONS, "Web search", "Reviewers"))
 def aggrefact(
     files: Annotated[
         list[str],
@@ -132,13 +132,13 @@ def aggrefact(
 @app.command()
 @with_settings(without=_NOT_FOR_EVALUATIONS)
 def verifier(
-    file: Annotated[str, typer.Argument(help="Rows of claim and label. `claimsift eval sample` starts such a file.")],
+    file: Annotated[str, typer.Argument(help="Rows of claim and label, as `eval sample` starts, or decisions.")],
     run: Annotated[
         Path | None, typer.Option(metavar="RUN.jsonl", help="Audit this run's verdicts instead of verifying anew.")
     ] = None,
     index: IndexFolder = None,
     docs: Docs = None,
-    precision: Annotated[float, typer.Option(metavar="SHARE", help="The refuted precision that you want.")] = 0.95,
+    precision: Annotated[float, typer.Option(metavar="SHARE", help="The precision that you want of verdicts.")] = 0.95,
     mistakes: Annotated[int, typer.Option(metavar="N", min=0, help="How many of the worst mistakes to show.")] = 10,
     plot: Annotated[
         Path | None, typer.Option(metavar="PLOT.svg", help="Draw precision and recall by threshold.")
@@ -149,7 +149,7 @@ def verifier(
     *,
     settings: Settings,
 ) -> None:
-    """How far to trust the verifier: its verdicts against your labels, and a threshold for the precision you want."""
+    """How far to trust the verifier: its verdicts against your labels, and thresholds for the precision you want."""
     from claimsift.eval.audit.run import evaluate_verifier
     from claimsift.eval.tables import verifier_view
 

@@ -26,6 +26,7 @@ _PANELS = {
     "web": "Web search",
     "only": "What to check",
     "fail_on": "The gate",
+    "decisions": "Reviewers",
     "cache_dir": "Caches",
 }
 

@@ -40,7 +40,7 @@ def recheck(
     from claimsift.report.load import load_reports
     from claimsift.report.terminal import Totals
 
-    protect_inputs(out, run, index, *(docs or []))
+    protect_inputs(out, run, index, settings.decisions, *(docs or []))
     total = sum(1 for _ in load_reports(run))
     if not total:
         raise InputError(f"{run} holds no reports. Give the file that `claimsift verify --out` wrote.")
@@ -84,6 +84,8 @@ def _warn_of_settings(first: "Report", verifier: "Verifier") -> None:
     from claimsift.agent.provenance import verdict_settings
     from claimsift.batch.resume import changed_settings
 
+    if first.run.decisions and not verifier.settings.decisions:
+        say("Warning: the run followed reviewers' decisions. Give --decisions FILE, or their verdicts will move.")
     then = {name: value for name, value in first.run.settings.items() if name not in ("sample", "seed")}
     if changed := changed_settings(then, verdict_settings(verifier.settings)):
         say(f"Warning: the run had other settings, which may move verdicts too: {changed}.")

@@ -52,6 +52,7 @@ def report(
     settings: Settings,
 ) -> None:
     """Show a finished run as a review page, as spreadsheets or in the terminal."""
+    from claimsift.decisions.sheets import keep_copy_if_decided
     from claimsift.report.html import write_review
     from claimsift.report.links import LinkBases
     from claimsift.report.load import load_reports
@@ -69,6 +70,8 @@ def report(
     elif split_by is not None:
         _write_split(reports, out, split_by, f".{sheet_format}", kept, added or [])
     elif view == "sheet":
+        if out.is_file() and (copy := keep_copy_if_decided(out)):
+            say(f"{out} held decisions, so a copy of it is kept as {copy.name}.")
         say(f"Wrote {count(write_claims(reports, out, kept, added), 'row')} to {out}")
     else:
         comparison = compare(against, run, settings, partial=partial) if against else None

@@ -70,7 +70,7 @@ def verify(
         raise InputError("--json writes to standard output, and --out to a file. Give one of them.")
     if resume and not (out and has_file and (out.is_file() or not out.exists())):
         raise InputError("--resume goes on from a file. Add --out FILE, naming the one that the first run wrote.")
-    protect_inputs(out, file, index, *(docs or []))
+    protect_inputs(out, file, index, settings.decisions, *(docs or []))
     columns = {
         "answer_column": answer_column,
         "id_column": id_column,

@@ -101,7 +101,13 @@ def verifier_view(summary: "VerifierSummary") -> View:
     if summary.worst_mistakes:
         yield Text("Worst mistakes", "bold")
         yield from map(_mistake, summary.worst_mistakes)
-    yield from _suggestion(summary.suggestion, summary.run.thresholds["refute"])
+    yield from _suggestion(summary.suggestion, "refuted", "refute_threshold", summary.run.thresholds["refute"])
+    yield from _suggestion(
+        summary.support_suggestion, "supported", "support_threshold", summary.run.thresholds["support"]
+    )
+    if settings := summary.suggestion.settings or summary.support_suggestion.settings:
+        yield Text("Flags: " + " ".join(f"--{name.replace('_', '-')} {value}" for name, value in settings.items()))
+        yield Text("Or in claimsift.toml:" + "".join(f"\n  {name} = {value}" for name, value in settings.items()))
     weighted = " Shares are weighted to the whole run; counts are not." if summary.weighted else ""
     yield Text(_INTERVALS + weighted)
 
@@ -119,19 +125,16 @@ def _mistake(mistake: "Mistake") -> Text:
     return Text("\n  ".join(one_line(line, 400) for line in lines if line) + "\n")
 
 
-def _suggestion(suggestion: "Suggestion", current: float) -> View:
-    title = f"For a refuted precision of {100 * suggestion.wanted_precision:g}%"
+def _suggestion(suggestion: "Suggestion", verdict: str, setting: str, current: float) -> View:
+    title = f"For a {verdict} precision of {100 * suggestion.wanted_precision:g}%"
     if suggestion.settings and suggestion.held_out:
-        suggested = suggestion.settings["refute_threshold"]
+        suggested = suggestion.settings[setting]
         both = {f"{suggested:g} (suggested)": suggestion.held_out, f"{current:g} (now)": suggestion.held_out_now}
         yield _table(
             f"{title}, on {suggestion.held_out.claims:,} held-out claims",
-            ["refute_threshold", "precision (%)", "recall (%)"],
+            [setting, "precision (%)", "recall (%)"],
             ([name, _figure(own, "precision"), _figure(own, "recall")] for name, own in both.items()),
         )
-        settings = suggestion.settings.items()
-        yield Text("Flags: " + " ".join(f"--{name.replace('_', '-')} {value}" for name, value in settings))
-        yield Text("Or in claimsift.toml:" + "".join(f"\n  {name} = {value}" for name, value in settings))
     else:
         yield Text(title, "bold")
     if suggestion.caution:

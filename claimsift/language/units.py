@@ -5,8 +5,6 @@ from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from typing import Any
 
-from claimsift.language.words import term_set
-
 COUNT, PERCENT, ANGLE = "count", "percent", "angle"
 LENGTH, MASS, TIME, TEMPERATURE = "[length]", "[mass]", "[time]", "[temperature]"
 CURRENCY_SIGNS = "$€£₹¥₩₽₺₪₦₱฿"
@@ -194,43 +192,3 @@ def _registry() -> Any:
     import pint
 
     return pint.UnitRegistry()
-
-
-# Words for a dimension itself. Any of them may name a value of it, as "weight" may name any mass.
-_DIMENSION_NAMES = {
-    MASS: term_set("weight"),
-    LENGTH: term_set("size dimensions measures diagonal long"),
-    TIME: term_set("life duration runtime lasts"),
-    "1 / [time]": term_set("speed clock clocked frequency"),
-    "[temperature]": term_set("temperature"),
-    "[information] dimensionless": term_set("storage memory capacity space"),
-    "pixels": term_set("resolution"),
-    "lines": term_set("resolution"),
-    "[length] ** 3": term_set("volume capacity holds"),
-    "[length] ** 3 / [time]": term_set("flow delivers"),
-    "[mass] * [length] ** 2 / [time] ** 3": term_set("power wattage produces draws consumes"),
-    "[current]": term_set("current draw"),
-    "decibels": term_set("noise loud sound"),
-    "[luminosity] / [length] ** 2": term_set("brightness"),
-    "[mass] * [length] ** 2 / [time] ** 3 / [current]": term_set("voltage supply"),
-}
-
-
-def names_of_dimension(dimension: str) -> frozenset[str]:
-    return term_set("price") if is_money(dimension) else _DIMENSION_NAMES.get(dimension, frozenset())
-
-
-def names_its_attribute(dimension: str) -> bool:
-    """Whether a unit measures one thing only, as pixels per inch do, and unlike metres."""
-    return dimension in (
-        "pixels",
-        "megapixels",
-        "density",
-        "dots",
-        "frames",
-        "lines",
-        "pages",
-        "turns",
-        "ratio",
-        "decibels",
-    )

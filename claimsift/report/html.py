@@ -17,7 +17,7 @@ from claimsift.report.comparison import Comparison
 from claimsift.report.page_data import page_data
 from claimsift.report.text import outcome, why
 
-_SCRIPTS = ("parts.js", "place.js", "search.js", "answer.js", "overview.js", "review.js")
+_SCRIPTS = ("parts.js", "place.js", "search.js", "decisions.js", "answer.js", "overview.js", "review.js")
 
 
 def write_review(

@@ -1,13 +1,15 @@
 """What the review page knows about a run. Empty fields are left out and each quote is stored once."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from claimsift.decisions.lessons import FORMAT_VERSION, Decision
 from claimsift.records import Claim, Evidence, Report, Summary
 from claimsift.report.changes import changes
 from claimsift.report.comparison import Comparison
-from claimsift.report.text import as_text, is_safe_link, outcome, percent, why
+from claimsift.report.text import as_text, is_safe_link, outcome, percent, review_note, why
 
 _STATUS_ORDER = ("blocked", "to_correct", "unverified", "passed", "unchecked")
 _UNNAMED = "(not named)"
@@ -19,8 +21,12 @@ def page_data(reports: Iterable[Report], comparison: Comparison | None = None) -
     summary = Summary()
     made_by: dict[str, None] = {}
     gated = False
+    nearest: dict[str, list[str]] = {}
+    digest = hashlib.sha256()  # names the run in the browser's storage, however its page was made
     for number, report in enumerate(reports, start=1):
         answers.append(_answer(report, number, quotes))
+        nearest |= {_unknown_name(claim, report): claim.nearest for claim in report.claims if claim.nearest}
+        digest.update(ascii((report.id, report.answer, report.run.index, report.run.decisions)).encode())
         summary += Summary.of(report.claims)
         gated |= report.passed is False and not report.has_errors
         made_by |= dict.fromkeys([f"claimsift {report.run.version}".strip(), *report.run.models.values()])
@@ -31,12 +37,14 @@ def page_data(reports: Iterable[Report], comparison: Comparison | None = None) -
     answers.sort(key=lambda answer: (answer.get("change") != "newly_failing", *_urgency(answer, gated)))
     unknown = Counter(name for answer in answers for name in answer.get("unknown", ()))
     return {
+        "id": digest.hexdigest()[:16],
+        "decisionsVersion": FORMAT_VERSION,
         "answers": answers,
         "quotes": [_filled(**dict(quote)) for quote in quotes],
         "summary": summary.model_dump(),
         "precision": percent(summary.factual_precision),
         "coverage": percent(summary.coverage),
-        "unknown": unknown.most_common(),
+        "unknown": [[name, total, nearest.get(name, [])] for name, total in unknown.most_common()],
         "unnamed": _UNNAMED,
         "madeBy": list(made_by),
         "earlier": comparison and {"added": len(comparison.added), "removed": len(comparison.removed)},
@@ -68,14 +76,20 @@ def _status(report: Report) -> str:
     return "passed" if report.supported else "unverified"
 
 
+def _unknown_name(claim: Claim, report: Report) -> str:
+    return claim.subject or report.subject or _UNNAMED
+
+
 def _answer(report: Report, number: int, quotes: dict[tuple[Any, ...], int]) -> dict[str, Any]:
     unknown = [claim for claim in report.claims if claim.reason == "unknown_subject"]
     suggested = changes(report)
+    sentences: dict[str, int] = {}
     return {
         "name": f"Answer {number}" if report.id is None else str(report.id),
         "status": _status(report),
         "text": report.answer,
-        "claims": [_claim(claim, len(report.answer), quotes) for claim in report.claims],
+        "claims": [_claim(claim, len(report.answer), quotes, sentences) for claim in report.claims],
+        "sentences": list(sentences),
         **_filled(
             subject=report.subject,
             question=report.question,
@@ -87,13 +101,15 @@ def _answer(report: Report, number: int, quotes: dict[tuple[Any, ...], int]) -> 
             suggestion=suggested.pieces,
             unfixed=[claim.statement for claim in suggested.unfixed] if report.suggestion else None,
             skipped=[[skipped.text, skipped.reason] for skipped in report.skipped],
-            unknown=list(dict.fromkeys(claim.subject or report.subject or _UNNAMED for claim in unknown)),
+            unknown=list(dict.fromkeys(_unknown_name(claim, report) for claim in unknown)),
             metadata=[[name, as_text(value)] for name, value in report.metadata.items() if value not in (None, "")],
         ),
     }
 
 
-def _claim(claim: Claim, answer_length: int, quotes: dict[tuple[Any, ...], int]) -> dict[str, Any]:
+def _claim(
+    claim: Claim, answer_length: int, quotes: dict[tuple[Any, ...], int], sentences: dict[str, int]
+) -> dict[str, Any]:
     return _filled(
         text=claim.statement,
         subject=claim.subject,
@@ -106,8 +122,24 @@ def _claim(claim: Claim, answer_length: int, quotes: dict[tuple[Any, ...], int])
         support=None if claim.support is None else f"{claim.support:.2f}",
         queries=claim.queries,
         notes=claim.notes,
+        review=review_note(claim),
+        hasLapsed=claim.lapsed_review is not None,
+        point=_point(claim, sentences),
         quotes=[quotes.setdefault(_quote(evidence), len(quotes)) for evidence in claim.evidence],
     )
+
+
+def _point(claim: Claim, sentences: dict[str, int]) -> dict[str, Any] | None:
+    """What the page needs, beyond what it shows, to write a decision on the claim."""
+    if (decision := Decision.accepting(claim)) is None:
+        return None
+    places = _filled(sentence=sentences.setdefault(decision.sentence, len(sentences)), start=decision.start)
+    return {
+        "detail": decision.detail,
+        "modelVerdict": decision.model_verdict,
+        "quotes": len(decision.evidence),
+        **places,
+    }
 
 
 def _quote(evidence: Evidence) -> tuple[Any, ...]:

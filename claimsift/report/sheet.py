@@ -6,12 +6,13 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from os import PathLike
 from typing import Any
 
+from claimsift.decisions import sheets
 from claimsift.errors import InputError
 from claimsift.readers.catalogue import key_of
 from claimsift.records import Claim, Report
 from claimsift.report.changes import changes
 from claimsift.report.tables import Column, write_table
-from claimsift.report.text import as_text, one_line, outcome, why
+from claimsift.report.text import as_text, one_line, outcome, review_note, why
 
 COLUMNS = {
     "id": Column(14),
@@ -21,6 +22,9 @@ COLUMNS = {
     "answer_says": Column(22),
     "correction": Column(22),
     "explanation": Column(48),
+    sheets.DECISION: Column(14, choices=sheets.WORDS),
+    sheets.REASON: Column(26),
+    sheets.REVIEWER: Column(14),
     "quote": Column(40),
     "location": Column(26),
     "link": Column(40),
@@ -30,6 +34,9 @@ COLUMNS = {
     "passed": Column(9),
     "answer_url": Column(26),
     "suggestion": Column(60),
+    "decided_by": Column(12),
+    "review": Column(26),
+    sheets.KEY: Column(14),
 }
 _TAKEN = {key_of(name) for name in COLUMNS}
 
@@ -119,6 +126,9 @@ def _claim_cells(claim: Claim, report: Report) -> dict[str, Any]:
         "explanation": why(claim),
         "reason": claim.reason,
         "support": None if claim.support is None else round(claim.support, 3),
+        "decided_by": claim.decided_by,
+        "review": review_note(claim),
+        sheets.KEY: sheets.key_for(claim),
     }
     if claim.evidence:
         first = claim.evidence[0]

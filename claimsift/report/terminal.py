@@ -11,7 +11,7 @@ from rich.text import Text
 
 from claimsift.records import Claim, Evidence, Report, Summary
 from claimsift.report.changes import changes
-from claimsift.report.text import count, is_safe_link, one_line, outcome, percent, plain, why
+from claimsift.report.text import count, is_safe_link, one_line, outcome, percent, plain, review_note, why
 
 _MARKS = {  # outcome: symbol, the symbol where only ASCII prints, style
     "supported": ("✓", "+", "green"),
@@ -72,8 +72,11 @@ def _print_claims(report: Report, console: Console) -> None:
 
 
 def _grounds(claim: Claim, links: dict[str, int]) -> Iterator[Text]:
-    if why(claim) and not (claim.verdict == "supported" and claim.evidence):
+    is_told_by_quote = claim.verdict == "supported" and claim.evidence and claim.reason != "overruled"
+    if why(claim) and not is_told_by_quote:
         yield Text(one_line(why(claim)), style="" if claim.verdict == "refuted" or claim.error else "dim")
+    if note := review_note(claim):
+        yield Text(one_line(note))
     if claim.correction:
         yield Text.assemble("Correction: ", (one_line(claim.correction), "bold"))
     decided = claim.verdict in ("supported", "refuted")
@@ -105,6 +108,7 @@ class Totals:
         self.failed = 0  # rows that did not pass, those with errors among them
         self.with_errors = 0
         self.left_out = 0
+        self.reviewed = self.lapsed = 0  # claims
         self._named: list[tuple[str, str]] = []
 
     @property
@@ -116,6 +120,8 @@ class Totals:
         self.summary += report.summary
         self.with_errors += report.has_errors
         self.left_out += report.unchecked
+        self.reviewed += sum(claim.review is not None for claim in report.claims)
+        self.lapsed += sum(claim.lapsed_review is not None for claim in report.claims)
         if report.passed is False:
             self.failed += 1
             if len(self._named) < _NAMED_ROWS:
@@ -127,6 +133,8 @@ class Totals:
         parts = [count(self.rows, "answer"), *(f"{number:,} {name}" for name, number in apart.items() if number)]
         _row(console, "Total", Text(", ".join(parts)))
         _print_summary(self.summary, console)
+        if self.reviewed or self.lapsed:
+            _row(console, "Decisions", Text(f"{self.reviewed:,} applied, {self.lapsed:,} lapsed"))
         for position, (name, reasons) in enumerate(self._named):
             _row(console, "" if position else "Failed", Text.assemble((name, "bold"), ": ", reasons), "bold red")
         if self.failed > len(self._named):

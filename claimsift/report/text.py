@@ -5,7 +5,7 @@ import json
 from claimsift.plain import one_line, plain
 from claimsift.records import Claim
 
-__all__ = ["as_text", "count", "is_safe_link", "one_line", "outcome", "percent", "plain", "why"]
+__all__ = ["as_text", "count", "is_safe_link", "one_line", "outcome", "percent", "plain", "review_note", "why"]
 
 _REASONS = {
     "value_matches": "The source gives the same value.",
@@ -33,6 +33,17 @@ def outcome(claim: Claim) -> str:
 def why(claim: Claim) -> str:
     """The outcome's reason as a sentence."""
     return claim.error or claim.explanation or _REASONS.get(claim.reason or "", claim.reason or "")
+
+
+def review_note(claim: Claim) -> str | None:
+    """What a reviewer has had to do with the verdict."""
+    if claim.lapsed_review:
+        return f"{claim.lapsed_review.heading} That has lapsed, because the evidence has changed."
+    if not claim.review or not claim.model_finding:
+        return None
+    if claim.model_finding.verdict == claim.verdict:
+        return f"{claim.review.heading} The model agreed. {claim.review.why}".strip()
+    return f"{claim.review.heading} The model said {str(claim.model_finding.verdict).replace('_', ' ')}."
 
 
 def is_safe_link(url: str | None) -> bool:

@@ -5,6 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from claimsift.decisions.file import is_lesson, lesson_of
+from claimsift.decisions.ledger import Ledger, unreviewed
+from claimsift.decisions.lessons import Decision, made_at
 from claimsift.errors import InputError
 from claimsift.eval import inputs
 from claimsift.eval.audit.sample import SampleKey
@@ -13,7 +16,7 @@ from claimsift.plain import plain
 from claimsift.readers.answers import roles as usual
 from claimsift.readers.answers.roles import Roles
 from claimsift.readers.catalogue import key_of
-from claimsift.records import Report, Row, Summary, Verdict
+from claimsift.records import Claim, Report, Row, Summary, Verdict
 from claimsift.report.load import load_reports
 
 VERDICTS: tuple[Verdict, ...] = ("refuted", "supported", "no_evidence")
@@ -37,6 +40,10 @@ _LABELS: dict[Verdict, str] = {
     "supported": inputs.SUPPORTED,
     "no_evidence": inputs.NO_EVIDENCE,
 }
+_NOT_A_SAMPLE = (
+    "Reviewers choose what to decide, and often choose mistakes, so these figures are not those of a whole run. "
+    "`claimsift eval sample` draws a fair sample."
+)
 
 
 @dataclass
@@ -48,12 +55,15 @@ class Labelled:
     answer: str  # the same for the claims of one answer
     found_in: str  # the file or link in which the labeller found the evidence
     key: SampleKey | None
+    decision: Decision | None = None  # if the label is a reviewer's
     weight: float = 1.0  # how many claims of the run it stands for
 
 
 def read_labelled(labels: Rows) -> tuple[list[Labelled], list[str]]:
     """The labelled claims, and notes on the rows that were left blank."""
     entries = read_entries(labels, _COLUMNS)
+    if all(is_lesson(entry.fields) for entry in entries):
+        return _decided(entries), [_NOT_A_SAMPLE]
     claims = [_labelled(entry) for entry in entries if entry.require("label") is not None]
     if not claims:
         raise InputError(f"{entries[0].place}: no row has a label. Fill in: {'; or '.join(_LABELS.values())}.")
@@ -65,6 +75,49 @@ def read_labelled(labels: Rows) -> tuple[list[Labelled], list[str]]:
         if {key.stratum for key in keys} - {claim.key.stratum for claim in claims if claim.key}:
             notes.append("One kind of verdict in the sample has no label yet, so the figures leave that kind out.")
     return claims, notes
+
+
+def _decided(entries: Sequence[Entry]) -> list[Labelled]:
+    """A decisions file as labels, the earliest first."""
+    lessons = [(lesson_of(entry.fields, entry.place), entry.place) for entry in entries]
+    claims = []
+    for decision, place in sorted(lessons, key=lambda pair: made_at(pair[0])):
+        if isinstance(decision, Decision):
+            text, subject, label = decision.claim, decision.subject or None, decision.verdict
+            row = Row(answer=text, claims=[text], subject=subject, metadata={"label": label})
+            claims.append(Labelled(place, row, text, label, subject or place, "", None, decision))
+    if not claims:
+        raise InputError(f"{entries[0].place}: the file holds only names. Add decisions with `claimsift decide`.")
+    return claims
+
+
+def latest_decisions(claims: Sequence[Labelled]) -> list[Labelled]:
+    """A claim that was decided again, after its evidence had changed, counts once."""
+    return list({(own.row.subject, own.text): own for own in claims}.values())
+
+
+def decided_in(run: File, claims: Sequence[Labelled]) -> tuple[list[Labelled], list[Report]]:
+    """The decisions that hold for a claim of the run, each with the first such claim's report."""
+    ledger = Ledger(own.decision for own in claims if own.decision)
+    waiting = {id(own.decision): own for own in claims}
+    held, reports = [], []
+    for number, report in enumerate(load_reports(run), 1):
+        for claim in report.claims:
+            match = ledger.match(claim)
+            if match and not match.has_lapsed and (labelled := waiting.pop(id(match.decision), None)):
+                labelled.answer = str(number)
+                held.append(labelled)
+                reports.append(_narrowed(report, claim, labelled))
+    if not held:
+        raise InputError(f"None of the decisions holds for a claim of {run}. Give the run that they were made on.")
+    return held, reports
+
+
+def _narrowed(report: Report, claim: Claim, labelled: Labelled) -> Report:
+    """The report with one claim. It has the model's own verdict, since a reviewer's would only agree with itself."""
+    claims = [unreviewed(claim)]
+    metadata = report.metadata | labelled.row.metadata
+    return report.model_copy(update={"claims": claims, "summary": Summary.of(claims), "metadata": metadata})
 
 
 def _labelled(entry: Entry) -> Labelled:
@@ -110,10 +163,7 @@ def reports_from(run: File, claims: Sequence[Labelled]) -> list[Report]:
                 )
                 if is_its_answer and (position not in found or claim.statement == labelled.text):
                     labelled.answer = str(number)
-                    own = {"claims": [claim], "summary": Summary.of([claim])}
-                    found[position] = report.model_copy(
-                        update=own | {"metadata": report.metadata | labelled.row.metadata}
-                    )
+                    found[position] = _narrowed(report, claim, labelled)
     if lost := next((claim for position, claim in enumerate(claims) if position not in found), None):
         raise InputError(
             f"{lost.place}: this claim is not in {run}. Give the run that it came from, and keep its wording."

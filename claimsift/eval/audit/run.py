@@ -7,10 +7,17 @@ from pydantic import Field
 
 from claimsift.errors import InputError
 from claimsift.eval.audit import scores
-from claimsift.eval.audit.labels import Labelled, read_labelled, reports_from, set_weights
+from claimsift.eval.audit.labels import Labelled, decided_in, latest_decisions, read_labelled, reports_from, set_weights
 from claimsift.eval.audit.plot import check_plot_name, write_plot
-from claimsift.eval.audit.sweep import Sweep, only_claim, remembering, sweep_by_verifying, sweep_from_scores
-from claimsift.eval.audit.thresholds import Point, Suggestion, suggest, trade_off
+from claimsift.eval.audit.sweep import (
+    Sweep,
+    only_claim,
+    remembering,
+    support_sweep,
+    sweep_by_verifying,
+    sweep_from_scores,
+)
+from claimsift.eval.audit.thresholds import Point, Suggestion, suggest, trade_off, unite
 from claimsift.eval.inputs import File, Rows
 from claimsift.eval.runs import (
     Evaluation,
@@ -37,6 +44,7 @@ class VerifierSummary(Figures, Evaluation):
     weighted_confusion: dict[str, dict[str, float]]
     no_evidence: scores.Causes
     suggestion: Suggestion
+    support_suggestion: Suggestion
     trade_off: list[Point]
     worst_mistakes: list[scores.Mistake]
 
@@ -53,18 +61,24 @@ def evaluate_verifier(
     progress: Progress | None = None,
     **options: Any,
 ) -> VerifierSummary:
-    """Compare rows of `claim` and `label` with the verdicts in `run`, or with those of `Verifier(**options)`.
+    """Compare rows of `claim` and `label`, or decisions, with the verdicts in `run` or of `Verifier(**options)`.
 
-    `precision` is the refuted precision to suggest a threshold for, and `plot` an SVG file for the trade-off.
+    `precision` is what the suggested thresholds should reach, and `plot` an SVG file for the trade-off.
     """
     if not 0 < precision <= 1:
         raise InputError(f"precision is {precision}. Give a share above 0 and up to 1, such as 0.95.")
     if plot:
         check_plot_name(plot)
     labelled, notes = read_labelled(labels)
+    are_decisions = labelled[0].decision is not None
     if run:
-        reports, sweep = _from_run(run, labelled, trail, progress)
+        given = len(labelled)
+        labelled, reports = decided_in(run, labelled) if are_decisions else (labelled, reports_from(run, labelled))
+        if left_out := given - len(labelled):
+            notes.append(f"Decisions left out, because they have lapsed or their claim is not in the run: {left_out}.")
+        sweep = _from_run(run, reports, trail, progress)
     else:
+        labelled = latest_decisions(labelled) if are_decisions else labelled
         reports, sweep = _by_verifying(options, labelled, trail, progress)
     found = [only_claim(report) for report in reports]
     failed = failures((own.place, claim.error) for own, claim in zip(labelled, found, strict=True))
@@ -86,11 +100,13 @@ def evaluate_verifier(
         refutations=scores.refutations(labelled, claims, seed),
         no_evidence=scores.causes(labelled, claims, seed),
         suggestion=suggest(labelled, sweep, now, precision, seed),
+        support_suggestion=suggest(labelled, support_sweep(claims, now["support"]), now, precision, seed, "supported"),
         trade_off=trade_off(labelled, sweep),
         worst_mistakes=scores.worst_mistakes(labelled, claims, max(mistakes, 0)),
         notes=notes,
         run=reports[0].run.model_copy(update={"usage": {}}) if run else run_of(reports),
     )
+    unite(summary.suggestion, summary.support_suggestion)
     if (refuted := summary.by_verdict["refuted"]).precision == 1:
         lowest = 0.05 ** (1 / refuted.given)  # the exact one-sided 95% bound for independent claims
         summary.notes.append(
@@ -102,17 +118,14 @@ def evaluate_verifier(
     return summary
 
 
-def _from_run(
-    run: File, labelled: Sequence[Labelled], trail: File | None, progress: Progress | None
-) -> tuple[list[Report], Sweep]:
-    reports = reports_from(run, labelled)
+def _from_run(run: File, reports: Sequence[Report], trail: File | None, progress: Progress | None) -> Sweep:
     thresholds = reports[0].run.thresholds
     if not {"support", "refute"} <= thresholds.keys() or any(report.run.thresholds != thresholds for report in reports):
         raise InputError(f"{run} was not made with one pair of thresholds. Give the trail of a single run.")
     with recording(trail, progress, len(reports)) as record:
         for report in reports:
             record(report)
-    return reports, sweep_from_scores([only_claim(report) for report in reports], thresholds["refute"])
+    return sweep_from_scores([only_claim(report) for report in reports], thresholds["refute"])
 
 
 def _by_verifying(

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+from claimsift.decisions.ledger import unreviewed
 from claimsift.errors import InputError
 from claimsift.eval.inputs import File
 from claimsift.records import Claim, Report
@@ -75,7 +76,7 @@ def _reservoirs(
     reservoirs: dict[int, list[tuple[int, list[Any]]]] = defaultdict(list)
     populations: Counter[int] = Counter()
     for answer, report in enumerate(load_reports(run), 1):
-        for claim in report.claims:
+        for claim in map(unreviewed, report.claims):
             if claim.verdict:
                 populations[stratum := _stratum(claim)] += 1
                 seen = populations[stratum]

@@ -1,4 +1,4 @@
-"""The verdict that each claim gets at each value of `refute_threshold`."""
+"""The verdict that each claim gets at each value of a threshold."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 from claimsift.agent.verifier import Verifier
 from claimsift.checker.choose import make_checker, make_weigher
 from claimsift.checker.span_judge import SpanJudge
+from claimsift.decisions.ledger import unreviewed
 from claimsift.protocols import Checker, Score
 from claimsift.records import Claim, Report, Row, Verdict
 from claimsift.settings import Settings
@@ -42,7 +43,7 @@ def remembering(settings: Settings, checker: object | None) -> object:
 
 
 def only_claim(report: Report) -> Claim:
-    return report.claims[0] if report.claims else Claim(text=report.answer, error=report.error)
+    return unreviewed(report.claims[0]) if report.claims else Claim(text=report.answer, error=report.error)
 
 
 def sweep_by_verifying(
@@ -77,3 +78,19 @@ def sweep_from_scores(claims: Sequence[Claim], current: float) -> Sweep:
         if threshold > current:
             sweep[threshold] = ["no_evidence" if _is_lifted(claim, threshold) else claim.verdict for claim in claims]
     return sweep
+
+
+def support_sweep(claims: Sequence[Claim], current: float) -> Sweep:
+    """From the recorded scores: the claims that would move between supported and no_evidence."""
+    sweep: Sweep = {}
+    for threshold in sorted({*_THRESHOLDS, current}):
+        is_current = threshold == current
+        sweep[threshold] = [claim.verdict if is_current else _verdict_at(claim, threshold) for claim in claims]
+    return sweep
+
+
+def _verdict_at(claim: Claim, support_threshold: float) -> Verdict | None:
+    was_weighed = claim.verdict == "supported" or claim.reason == "source_silent"
+    if not was_weighed or claim.support is None:
+        return claim.verdict
+    return "supported" if claim.support > support_threshold else "no_evidence"

@@ -7,6 +7,7 @@ const DECIDERS = new Map([
   ["subjects", "matching subjects"],
   ["splitter", "its wording"],
   ["sources", "weighing the sources"],
+  ["reviewer", "a reviewer"],
 ]);
 
 /** The card opens on the claim `opening`, or else on the most urgent. `onChoice` hears of each that the reader chooses. */
@@ -27,7 +28,7 @@ function answerCard(answer, opening, onChoice) {
     const lit = marks.filter((mark) => mark.claims.includes(claim));
     const stop = lit.includes(document.activeElement) ? document.activeElement : (lit[0] ?? marks[0]);
     for (const mark of marks) having(mark, { "aria-pressed": lit.includes(mark), tabindex: mark === stop ? 0 : -1 });
-    panel.replaceChildren(claimDetail(claim));
+    panel.replaceChildren(claimDetail(claim, answer));
     position.textContent = `${number(answer.claims.indexOf(claim) + 1)} of ${number(answer.claims.length)}`;
     return lit.length ? stop : null;
   }
@@ -54,6 +55,7 @@ function answerCard(answer, opening, onChoice) {
     else return;
     event.preventDefault();
   });
+  card.addEventListener("keydown", (event) => chosen && decideByKey(event, chosen, answer));
 
   const below = el("div.after", answer.suggestion && suggestion(answer), answerFolds(answer, reveal));
   const body = el("div.body", answerColumn(answer, text), below);
@@ -73,7 +75,7 @@ function printedCard(answer, opening) {
   const card = answerCard(answer, opening, () => {});
   const first = answer.claims.length && (opening ?? mostUrgent(answer));
   const others = answer.claims.filter((claim) => claim.outcome === "refuted" && claim !== first);
-  card.querySelector(".panel")?.append(...others.map(claimDetail));
+  card.querySelector(".panel")?.append(...others.map((claim) => claimDetail(claim, answer)));
   return card;
 }
 
@@ -161,13 +163,18 @@ function highlight(answer, text) {
     const mark = having(el(`mark.${claims[0].outcome}`, words), { role: "button", title: kind.label });
     mark.setAttribute("aria-label", `${words} (${kind.label})`);
     mark.classList.toggle("short", words.length <= 12); // "65 W" stays on one line
-    if (pieces[index + 1]?.claims[0] !== claims[0]) mark.dataset.symbol = kind.symbol;
+    const isLastPiece = pieces[index + 1]?.claims[0] !== claims[0];
+    live(mark, () => {
+      const decided = decisionOn(claims[0], answer)?.verdict;
+      const change = decided === verdictOf(claims[0]) ? "" : `→${OUTCOMES[decided]?.symbol}`;
+      if (isLastPiece) mark.dataset.symbol = decided ? `${kind.symbol}${change} ✎` : kind.symbol;
+    });
     text.append(Object.assign(mark, { claims }));
   });
   return [...text.children];
 }
 
-function claimDetail(claim) {
+function claimDetail(claim, answer) {
   const quotes = quotesOf(claim);
   const shown = decidingQuotes(claim).length;
   const rest = quotes.slice(shown);
@@ -184,7 +191,9 @@ function claimDetail(claim) {
     el("p.statement", claim.text),
     claim.why && el("p.why", claim.why),
     claim.correction && el("p.correction", el("span.muted", "Correction "), el("ins", claim.correction)),
+    claim.review && el(claim.hasLapsed ? "p.review.lapsed" : "p.review", claim.review),
     quotes.slice(0, shown).map(quotation),
+    claim.point && !inNotebook && decisionControls(claim, answer),
     rest.length && fold(`${shown ? "Other passages" : "Passages"} read (${rest.length})`, () => rest.map(quotation)),
     trail.length && fold("How it was checked", () => el("ul.rows", trail.map((line) => el("li", line)))),
   );

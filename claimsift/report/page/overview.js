@@ -62,8 +62,10 @@ function chart() {
 }
 
 function unknownSubjects(showSubject) {
-  const draw = ([name, answers]) =>
-    button("button.subject", () => showSubject(name), el("bdi", name), el("span.muted", plural(answers, "answer")));
+  const draw = ([name, answers, nearest]) => [
+    button("button.subject", () => showSubject(name), el("bdi", name), el("span.muted", plural(answers, "answer"))),
+    name !== run.unnamed && nameControls(name, nearest),
+  ];
   const title = el("summary", el("h2", `${plural(run.unknown.length, "subject")} with no source`));
   return having(el("details.card.unknown", title, growingList("ul", run.unknown, draw, 30)), { open: "" });
 }

@@ -16,6 +16,8 @@ const FILTERS = [
   { name: "no_source", label: "No source", opens: hasNoSource },
   { name: "unverified", label: "Nothing verified", keeps: hasStatus("unverified") },
   { name: "errors", label: "Errors", keeps: (answer) => answer.error, opens: hasOutcome("error") },
+  { name: "lapsed", label: "Lapsed decisions", opens: (claim) => claim.hasLapsed },
+  { name: "reviewed", label: "Decided earlier", opens: (claim) => claim.decidedBy === "reviewer" },
   { name: "passed", label: "Passed", keeps: hasStatus("passed") },
   { name: "unchecked", label: "Not checked", keeps: hasStatus("unchecked") },
 ].filter((filter) => filter.name === "all" || run.answers.some(keptBy(filter)));
@@ -136,6 +138,7 @@ addEventListener("afterprint", () => drawList());
 const measureBar = () => document.documentElement.style.setProperty("--bar-height", `${byId("toolbar").offsetHeight}px`);
 new ResizeObserver(measureBar).observe(byId("toolbar"));
 
+startDeciding();
 drawHeadline();
 drawOverview(showSubject);
 readPlace();

@@ -104,6 +104,20 @@ def test_no_threshold_is_suggested_where_values_make_the_mistakes(tmp_path):
     assert "No threshold reaches" in summary.suggestion.caution
 
 
+@pytest.mark.parametrize(("doubtful", "suggested"), [("refuted", 0.65), ("supported", 0.3)])
+def test_the_support_threshold_rises_past_wrong_claims_and_falls_to_right_ones(tmp_path, doubtful, suggested):
+    def case(label, support):
+        verdict, reason = ("supported", "entailed") if support > 0.5 else ("no_evidence", "source_silent")
+        return {"label": label}, {"verdict": verdict, "reason": reason, "support": support}
+
+    wrong = {"label": "refuted"}, {"verdict": "refuted", "support": 0.1, "contradiction": 0.9}
+    cases = [case("supported", 0.9), case(doubtful, 0.62), case(doubtful, 0.35), case("no_evidence", 0.25), wrong]
+    summary = audit(tmp_path, cases * 20)
+    both = {"refute_threshold": 0.5, "support_threshold": suggested}
+    assert summary.support_suggestion.settings == summary.suggestion.settings == both
+    assert (summary.support_suggestion.held_out.precision, summary.support_suggestion.held_out.recall) == (1, 1)
+
+
 def test_the_scores_match_scikit_learn(tmp_path):
     generator = random.Random(0)
     labels, verdicts = generator.choices(VERDICTS, k=80), generator.choices(VERDICTS, k=80)

@@ -1,0 +1,1 @@
+"""What reviewers have settled: verdicts that they accepted or overruled, and names that they taught."""
