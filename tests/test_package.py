@@ -26,12 +26,12 @@ LAYERS = [
     "eval batch",
     "report",
     "agent",
-    "retrievers checker",
+    "claims retrievers checker",
     "indexing decisions",
     "readers",
     "models language llm gate",
-    "chat_server protocols settings",
-    "files records remote",
+    "chat_server groundedness protocols settings",
+    "files isolation records remote",
     "documents errors hooks plain",
 ]
 
