@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
@@ -188,36 +188,48 @@ class Claim(Finding, _Statement):
         """The wording that is judged."""
         return self.resolved_text or self.text
 
+    @property
+    def sentence(self) -> str:
+        """The author's sentence that makes the claim."""
+        return (self.detail and self.detail.sentence) or self.statement
+
 
 def _fault(claim: Claim) -> str:
+    """Why a claim counts against its answer, in words for the model that wrote it."""
+    quoted = f"“{claim.statement}”"
+    if claim.reason in ("overruled", "sources_conflict"):
+        return f"{quoted} cannot stand. {claim.explanation}"
+    if claim.verdict == "supported":  # as the weakest claim is, under a strict threshold
+        return f"{quoted} is only weakly supported."
     if claim.verdict != "refuted" or not claim.evidence:
-        return f"“{claim.statement}” is not in the sources."
+        return f"{quoted} is not in the sources."
     evidence = claim.evidence[0]
     place = f" ({evidence.location})" if evidence.location else ""
-    return f"“{claim.statement}” is wrong. The source{place} says: “{one_line(evidence.quote, 300)}”"
+    return f"{quoted} is wrong. The source{place} says: “{one_line(evidence.quote, 300)}”"
 
 
-def citation_faults(claims: Sequence[Claim]) -> dict[tuple[str, str], str]:
-    """What is wrong with each bad citation, by its sentence and mark.
+def _citation_fault(claim: Claim, citation: Citation, is_useful: bool) -> str | None:
+    """`is_useful` tells that the cited passage supports some claim of the same sentence."""
+    if citation.source is None:
+        return f"{citation.mark} points to no passage, in “{claim.sentence}”"
+    if citation.supports is not False or claim.reason == "subjective":
+        return None
+    if not is_useful:
+        return f"{citation.mark} does not support “{claim.sentence}”"
+    is_backed = any(other.supports for other in claim.citations)
+    return None if is_backed else f"{citation.mark} does not support “{claim.statement}”"
 
-    A citation must exist and support something in its sentence, and each claim there needs one that supports it.
-    """
-    cited = [(claim, claim.detail.sentence if claim.detail else claim.text) for claim in claims if claim.citations]
-    useful = {(sentence, c.mark) for claim, sentence in cited for c in claim.citations if c.supports}
-    faults = {}
-    for claim, sentence in cited:
-        is_backed = any(citation.supports for citation in claim.citations)
-        for citation in claim.citations:
-            key = sentence, citation.mark
-            if citation.source is None:
-                fault = f"{citation.mark} in “{sentence}” cites a passage that does not exist."
-            elif citation.supports is False and not (is_backed and key in useful):
-                fault = f"{citation.mark} does not support “{claim.statement}”."
-            else:
-                continue
-            supporting = claim.evidence[:1] if claim.verdict == "supported" else []
-            faults.setdefault(key, fault + "".join(f" The support is in {each.source}." for each in supporting))
-    return faults
+
+def _where_supported(claim: Claim) -> str:
+    supporting = [evidence.source for evidence in claim.evidence if evidence.stance == "supports"]
+    return f" The support is in {passage_name(supporting[0])}." if supporting else ""
+
+
+def passage_name(source: str) -> str:
+    """A source as an answer would cite it. Answers count from 1, so `context[0]` is their passage 1."""
+    if unnamed := re.fullmatch(r"context\[(\d+)\]", source):
+        return f"passage {int(unnamed[1]) + 1}"
+    return f"passage {source}" if source.isdigit() else source
 
 
 class Skipped(BaseModel):
@@ -328,10 +340,31 @@ class Report(BaseModel):
         return [claim for claim in self.claims if claim.verdict == "no_evidence"]
 
     @property
+    def ungrounded(self) -> list[Claim]:
+        """The claims that keep the answer from being grounded, the worst first."""
+        return [self.claims[number] for number in self.summary.ungrounded_claims]
+
+    @property
+    def bad_citations(self) -> list[str]:
+        """What is wrong with each bad citation, and which passage does support its claim."""
+        return list(dict.fromkeys(fault for faults in self.citation_faults() for fault in faults))
+
+    def citation_faults(self) -> list[list[str]]:
+        """For each claim in turn, what is wrong with its citations.
+
+        A citation must exist and support something in its sentence, and each claim there needs one that supports it.
+        """
+        useful = {(claim.sentence, own.mark) for claim in self.claims for own in claim.citations if own.supports}
+        found = []
+        for claim in self.claims:
+            faults = [_citation_fault(claim, own, (claim.sentence, own.mark) in useful) for own in claim.citations]
+            found.append([fault + _where_supported(claim) for fault in faults if fault])
+        return found
+
+    @property
     def feedback(self) -> str:
         """For the model that wrote the answer: each failing claim and what the sources say. Empty if none fails."""
-        failing = [*self.refuted, *(self.claims[number] for number in self.summary.ungrounded_claims)]
-        faults = [_fault(claim) for claim in failing] + list(citation_faults(self.claims).values())
+        faults = [*map(_fault, self.refuted), *map(_fault, self.ungrounded), *self.bad_citations]
         if not faults:
             return ""
         request = "Your answer does not match the sources. Correct or remove these statements, and keep the rest:"

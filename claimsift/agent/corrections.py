@@ -54,6 +54,7 @@ class _Trial:
         return Row(
             answer=edited(report.answer, self.edits),
             question=report.question,
+            history=report.history,
             subject=report.subject,
             context=self.context,
             private=True,

@@ -70,7 +70,7 @@ class Decision(_Line):
         return cls(
             subject=claim.subject or "",
             detail=_detail_of(claim),
-            sentence=(claim.detail and claim.detail.sentence) or claim.statement,
+            sentence=claim.sentence,
             start=claim.detail.start if claim.detail else 0,
             claim=claim.statement,
             verdict=claim.verdict,

@@ -14,6 +14,7 @@ _SCORES: dict[str, Callable[[Standing], tuple[float, float]]] = {
     "factual_precision": lambda answer: (answer.summary.supported, _decided(answer)),
     "supported_share": lambda answer: (answer.summary.supported, _judged(answer)),
     "coverage": lambda answer: (_decided(answer), _judged(answer) - answer.summary.opinions),
+    "grounded": lambda answer: (answer.grounded is True, answer.grounded is not None),
 }
 
 

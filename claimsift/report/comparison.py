@@ -21,6 +21,7 @@ class Standing:
     fails: bool | None  # None if sampling left it out
     reasons: list[str]
     summary: Summary
+    grounded: bool | None
 
 
 @dataclass(frozen=True)
@@ -76,4 +77,6 @@ def _standing(report: Report, name: str, gate: Settings) -> Standing:
     else:
         fails = report.passed is False or bool(report.refuted)
     reasons = [*report.failures, *(f"{claim.statement} {why(claim)}" for claim in report.refuted)] if fails else []
-    return Standing(name, None if report.unchecked else fails, reasons, Summary.of(report.claims))
+    return Standing(
+        name, None if report.unchecked else fails, reasons, Summary.of(report.claims), report.summary.grounded
+    )

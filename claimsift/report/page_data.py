@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from claimsift.decisions.lessons import FORMAT_VERSION, Decision
-from claimsift.records import Claim, Evidence, Report, Summary
+from claimsift.gate import groundedness_text
+from claimsift.records import Claim, Evidence, Report, Summary, passage_name
 from claimsift.report.changes import changes
 from claimsift.report.comparison import Comparison
-from claimsift.report.text import as_text, is_safe_link, outcome, percent, review_note, why
+from claimsift.report.text import as_text, briefly, citation_notes, is_safe_link, outcome, percent, review_note, why
 
 _STATUS_ORDER = ("blocked", "to_correct", "unverified", "passed", "unchecked")
 _UNNAMED = "(not named)"
@@ -36,6 +37,7 @@ def page_data(reports: Iterable[Report], comparison: Comparison | None = None) -
             answer |= _filled(change=pair.change)
     answers.sort(key=lambda answer: (answer.get("change") != "newly_failing", *_urgency(answer, gated)))
     unknown = Counter(name for answer in answers for name in answer.get("unknown", ()))
+    grounded = [answer["isGrounded"] for answer in answers if "isGrounded" in answer]
     return {
         "id": digest.hexdigest()[:16],
         "decisionsVersion": FORMAT_VERSION,
@@ -44,6 +46,7 @@ def page_data(reports: Iterable[Report], comparison: Comparison | None = None) -
         "summary": summary.model_dump(),
         "precision": percent(summary.factual_precision),
         "coverage": percent(summary.coverage),
+        "grounded": grounded and [percent(sum(grounded) / len(grounded)), sum(grounded), len(grounded)],
         "unknown": [[name, total, nearest.get(name, [])] for name, total in unknown.most_common()],
         "unnamed": _UNNAMED,
         "madeBy": list(made_by),
@@ -84,19 +87,24 @@ def _answer(report: Report, number: int, quotes: dict[tuple[Any, ...], int]) -> 
     unknown = [claim for claim in report.claims if claim.reason == "unknown_subject"]
     suggested = changes(report)
     sentences: dict[str, int] = {}
+    claims = [
+        _claim(claim, len(report.answer), quotes, sentences) | _filled(badCitations=faults)
+        for claim, faults in zip(report.claims, report.citation_faults(), strict=True)
+    ]
     return {
         "name": f"Answer {number}" if report.id is None else str(report.id),
         "status": _status(report),
         "text": report.answer,
-        "claims": [_claim(claim, len(report.answer), quotes, sentences) for claim in report.claims],
+        "claims": claims,
         "sentences": list(sentences),
+        **_groundedness(report.summary),
         **_filled(
             subject=report.subject,
             question=report.question,
             link=report.url if is_safe_link(report.url) else None,
             error=report.error,
             abstained=report.abstained or None,
-            failures=report.failures if report.error is None else None,
+            failures=list(map(briefly, report.failures)) if report.error is None else None,
             notes=report.notes,
             suggestion=suggested.pieces,
             unfixed=[claim.statement for claim in suggested.unfixed] if report.suggestion else None,
@@ -105,6 +113,13 @@ def _answer(report: Report, number: int, quotes: dict[tuple[Any, ...], int]) -> 
             metadata=[[name, as_text(value)] for name, value in report.metadata.items() if value not in (None, "")],
         ),
     }
+
+
+def _groundedness(summary: Summary) -> dict[str, Any]:
+    if summary.grounded is None:
+        return {}
+    rated = {"isGrounded": summary.grounded, "groundedness": groundedness_text(summary)}
+    return rated | _filled(causes=summary.ungrounded_claims)
 
 
 def _claim(
@@ -122,6 +137,7 @@ def _claim(
         support=None if claim.support is None else f"{claim.support:.2f}",
         queries=claim.queries,
         notes=claim.notes,
+        citations=citation_notes(claim),
         review=review_note(claim),
         hasLapsed=claim.lapsed_review is not None,
         point=_point(claim, sentences),
@@ -144,7 +160,9 @@ def _point(claim: Claim, sentences: dict[str, int]) -> dict[str, Any] | None:
 
 def _quote(evidence: Evidence) -> tuple[Any, ...]:
     fields = evidence.model_dump(include={"quote", "source", "title", "location", "stance", "published"})
-    return (*fields.items(), ("link", evidence.url if is_safe_link(evidence.url) else None))
+    name = passage_name(evidence.source)
+    link = evidence.url if is_safe_link(evidence.url) else None
+    return (*fields.items(), ("link", link), ("name", None if name == evidence.source else name))
 
 
 def _filled(**fields: Any) -> dict[str, Any]:

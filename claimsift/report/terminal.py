@@ -9,9 +9,21 @@ from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
-from claimsift.records import Claim, Evidence, Report, Summary
+from claimsift.gate import groundedness_text
+from claimsift.records import Claim, Evidence, Report, Skipped, Summary, passage_name
 from claimsift.report.changes import changes
-from claimsift.report.text import count, is_safe_link, one_line, outcome, percent, plain, review_note, why
+from claimsift.report.text import (
+    briefly,
+    citation_notes,
+    count,
+    is_safe_link,
+    one_line,
+    outcome,
+    percent,
+    plain,
+    review_note,
+    why,
+)
 
 _MARKS = {  # outcome: symbol, the symbol where only ASCII prints, style
     "supported": ("✓", "+", "green"),
@@ -23,15 +35,14 @@ _MARKS = {  # outcome: symbol, the symbol where only ASCII prints, style
 _LABEL_WIDTH = 15
 _LONGEST_QUOTE = 240
 _NAMED_ROWS = 25
+_NAMED_CAUSES = 5
 
 
 def print_report(report: Report, console: Console, *, only: Collection[str] = ()) -> None:
     """Show an answer's claims with their verdicts, quotes and links, or `only` those with the given verdicts."""
-    if only:
-        claims = [claim for claim in report.claims if outcome(claim) in only]
-        if not (claims or (report.error is not None and "error" in only)):
-            return
-        report = report.model_copy(update={"claims": claims, "skipped": []})
+    shown = [number for number, claim in enumerate(report.claims) if not only or outcome(claim) in only]
+    if only and not (shown or (report.error is not None and "error" in only)):
+        return
     if report.id is not None or report.subject:
         names = dict.fromkeys(one_line(name) for name in (report.id, report.subject) if name is not None)
         _print(console, Text(" | ".join(names), style="bold underline"))
@@ -45,33 +56,52 @@ def print_report(report: Report, console: Console, *, only: Collection[str] = ()
         _row(console, "- unchecked", Text("Left out by sampling."), style="dim")
     else:
         console.print()
-        _print_claims(report, console)
+        _print_claims(report, shown, [] if only else report.skipped, console)
         _print_outcome(report, console)
     for note in report.notes:
         _row(console, "Note", Text(one_line(note)))
     console.print()
 
 
-def _print_claims(report: Report, console: Console) -> None:
-    links: dict[str, int] = {}  # many claims cite one page, so its address is listed once
-    for claim in report.claims:
+class _Sources:
+    """Many claims quote one page, so its address is listed once, under a number.
+
+    In an answer with citations, such a number would be taken for one of those. There the passage is named instead.
+    """
+
+    def __init__(self, report: Report) -> None:
+        self._are_named = any(claim.citations for claim in report.claims)
+        self.labels: dict[str, str] = {}  # by address
+
+    def mark(self, evidence: Evidence) -> str:
+        if not self._are_named:
+            label = self.labels.setdefault(_address(evidence), f"Source [{len(self.labels) + 1}]")
+            return label.removeprefix("Source ")
+        if evidence.url:
+            self.labels[evidence.url] = "Source"
+        return f"({one_line(passage_name(evidence.source))})"
+
+
+def _print_claims(report: Report, shown: list[int], skipped: list[Skipped], console: Console) -> None:
+    sources = _Sources(report)
+    for claim in (report.claims[number] for number in shown):
         name = outcome(claim)
         symbol, ascii_symbol, style = _MARKS[name]
         label = f"{ascii_symbol if console.options.ascii_only else symbol} {name.replace('_', ' ')}"
         _row(console, label, Text(one_line(claim.statement), style="bold" if name == "refuted" else ""), style=style)
-        for line in _grounds(claim, links):
+        for line in _grounds(claim, sources):
             _row(console, "", line)
         if name == "refuted" and claim.evidence:
             _print_link(console, "", _address(claim.evidence[0]))
-    for skipped in report.skipped:
-        _row(console, "- skipped", Text(f"{one_line(skipped.text, 160)} ({one_line(skipped.reason)})", "dim"), "dim")
-    if report.claims or report.skipped:
+    for stretch in skipped:
+        _row(console, "- skipped", Text(f"{one_line(stretch.text, 160)} ({one_line(stretch.reason)})", "dim"), "dim")
+    if shown or skipped:
         console.print()
-    for address, number in links.items():
-        _print_link(console, f"Source [{number}]", address)
+    for address, label in sources.labels.items():
+        _print_link(console, label, address)
 
 
-def _grounds(claim: Claim, links: dict[str, int]) -> Iterator[Text]:
+def _grounds(claim: Claim, sources: _Sources) -> Iterator[Text]:
     is_told_by_quote = claim.verdict == "supported" and claim.evidence and claim.reason != "overruled"
     if why(claim) and not is_told_by_quote:
         yield Text(one_line(why(claim)), style="" if claim.verdict == "refuted" or claim.error else "dim")
@@ -81,22 +111,29 @@ def _grounds(claim: Claim, links: dict[str, int]) -> Iterator[Text]:
         yield Text.assemble("Correction: ", (one_line(claim.correction), "bold"))
     decided = claim.verdict in ("supported", "refuted")
     for evidence in claim.evidence[: 1 if decided else 2 if claim.reason == "sources_conflict" else 0]:
-        number = links.setdefault(_address(evidence), len(links) + 1)
         place = f"{one_line(evidence.location, 80)}: " if evidence.location else ""
-        yield Text.assemble((place, "dim"), (f'"{one_line(evidence.quote, _LONGEST_QUOTE)}"', "cyan"), f" [{number}]")
+        quote = f'"{one_line(evidence.quote, _LONGEST_QUOTE)}"'
+        yield Text.assemble((place, "dim"), (quote, "cyan"), f" {sources.mark(evidence)}")
+    for note in citation_notes(claim):
+        yield Text(one_line(note), style="dim")
 
 
 def _print_outcome(report: Report, console: Console) -> None:
     if report.suggestion:
         _row(console, "Suggestion", Text(plain(report.suggestion).strip()))
-        for position, claim in enumerate(changes(report).unfixed):
-            _row(console, "" if position else "Still wrong", Text(one_line(claim.statement)))
+        _rows(console, "Still wrong", [claim.statement for claim in changes(report).unfixed])
     if report.claims:
         _print_summary(report.summary, console)
     else:
         _row(console, "Claims", Text("None: the answer declines to answer." if report.abstained else "None to check."))
+    if report.summary.groundedness is not None:
+        _row(console, "Groundedness", Text(groundedness_text(report.summary)))
+    causes = [claim.statement for claim in report.ungrounded]
+    more = [f"and {len(causes) - _NAMED_CAUSES:,} more"] if len(causes) > _NAMED_CAUSES else []
+    _rows(console, "Because of", [*causes[:_NAMED_CAUSES], *more])
+    _rows(console, "Bad citations", report.bad_citations)
     if report.passed is False:
-        _row(console, "Failed", Text(one_line("; ".join(report.failures))), style="bold red")
+        _row(console, "Failed", Text(one_line("; ".join(map(briefly, report.failures)))), style="bold red")
 
 
 class Totals:
@@ -109,6 +146,8 @@ class Totals:
         self.with_errors = 0
         self.left_out = 0
         self.reviewed = self.lapsed = 0  # claims
+        self.rated = self.grounded = 0  # rows
+        self.citing = self.citing_badly = 0
         self._named: list[tuple[str, str]] = []
 
     @property
@@ -122,6 +161,10 @@ class Totals:
         self.left_out += report.unchecked
         self.reviewed += sum(claim.review is not None for claim in report.claims)
         self.lapsed += sum(claim.lapsed_review is not None for claim in report.claims)
+        self.rated += report.summary.grounded is not None
+        self.grounded += report.summary.grounded is True
+        self.citing += any(claim.citations for claim in report.claims)
+        self.citing_badly += bool(report.bad_citations)
         if report.passed is False:
             self.failed += 1
             if len(self._named) < _NAMED_ROWS:
@@ -133,6 +176,12 @@ class Totals:
         parts = [count(self.rows, "answer"), *(f"{number:,} {name}" for name, number in apart.items() if number)]
         _row(console, "Total", Text(", ".join(parts)))
         _print_summary(self.summary, console)
+        if self.rated:
+            _row(console, "Grounded", Text(f"{self.grounded:,} of {count(self.rated, 'answer')} with a checked claim"))
+        if self.citing:
+            _row(
+                console, "Bad citations", Text(f"in {self.citing_badly:,} of {count(self.citing, 'answer')} citing any")
+            )
         if self.reviewed or self.lapsed:
             _row(console, "Decisions", Text(f"{self.reviewed:,} applied, {self.lapsed:,} lapsed"))
         for position, (name, reasons) in enumerate(self._named):
@@ -171,6 +220,11 @@ def _row(console: Console, label: str, body: Text, style: str = "bold") -> None:
     for position, line in enumerate(body.wrap(console, max(console.width - _LABEL_WIDTH, 20))):
         line.rstrip()
         _print(console, Text.assemble((("" if position else label).ljust(_LABEL_WIDTH), style), line))
+
+
+def _rows(console: Console, label: str, lines: list[str]) -> None:
+    for position, line in enumerate(lines):
+        _row(console, "" if position else label, Text(one_line(line)))
 
 
 def _print(console: Console, line: Text) -> None:

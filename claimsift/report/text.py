@@ -3,10 +3,23 @@
 import json
 
 from claimsift.plain import one_line, plain
-from claimsift.records import Claim
+from claimsift.records import Claim, passage_name
 
-__all__ = ["as_text", "count", "is_safe_link", "one_line", "outcome", "percent", "plain", "review_note", "why"]
+__all__ = [
+    "as_text",
+    "briefly",
+    "citation_notes",
+    "count",
+    "is_safe_link",
+    "one_line",
+    "outcome",
+    "percent",
+    "plain",
+    "review_note",
+    "why",
+]
 
+_CITED = {True: "supports it", False: "does not support it", None: "was not checked"}
 _REASONS = {
     "value_matches": "The source gives the same value.",
     "terms_match": "The source says the same.",
@@ -44,6 +57,21 @@ def review_note(claim: Claim) -> str | None:
     if claim.model_finding.verdict == claim.verdict:
         return f"{claim.review.heading} The model agreed. {claim.review.why}".strip()
     return f"{claim.review.heading} The model said {str(claim.model_finding.verdict).replace('_', ' ')}."
+
+
+def citation_notes(claim: Claim) -> list[str]:
+    """What each of its citations points to, and whether that supports it."""
+    return [
+        f"Cites {citation.mark}: {passage_name(citation.source)} {_CITED[citation.supports]}."
+        if citation.source
+        else f"Cites {citation.mark}: there is no such passage."
+        for citation in claim.citations
+    ]
+
+
+def briefly(failure: str) -> str:
+    """A failure of the gate without the claims that it names, for a view that lists those apart."""
+    return failure.partition(":")[0] if failure.startswith(("not grounded", "bad citation")) else failure
 
 
 def is_safe_link(url: str | None) -> bool:

@@ -1,6 +1,7 @@
 // One answer: its text with the claims highlighted in place, and the chosen claim's evidence beside it.
 
 const MOST_HIGHLIGHTS = 400;
+const FAULTS_SHOWN = 5;
 const DECIDERS = new Map([
   ["values", "comparing values"],
   ["model", "the model"],
@@ -57,7 +58,7 @@ function answerCard(answer, opening, onChoice) {
   });
   card.addEventListener("keydown", (event) => chosen && decideByKey(event, chosen, answer));
 
-  const below = el("div.after", answer.suggestion && suggestion(answer), answerFolds(answer, reveal));
+  const below = el("div.after", faults(answer, reveal), answer.suggestion && suggestion(answer), answerFolds(answer, reveal));
   const body = el("div.body", answerColumn(answer, text), below);
   if (answer.claims.length) {
     const steps = el("div.steps", stepper("Previous claim", "‹", -1), position, stepper("Next claim", "›", 1));
@@ -68,7 +69,11 @@ function answerCard(answer, opening, onChoice) {
   return card;
 }
 
-const mostUrgent = (answer) => answer.claims.reduce((worst, claim) => (urgency(claim) < urgency(worst) ? claim : worst));
+/** A claim with nothing wrong but its citation is still more urgent than a faultless one. */
+function mostUrgent(answer) {
+  const first = answer.claims.reduce((worst, claim) => (urgency(claim) < urgency(worst) ? claim : worst));
+  return (first.outcome === "supported" && answer.claims.find((claim) => claim.badCitations)) || first;
+}
 
 /** Paper takes no clicks, so every refuted claim shows its evidence. */
 function printedCard(answer, opening) {
@@ -97,7 +102,7 @@ function answerHeader(answer) {
   return el(
     "div.head",
     el("h2", badge(status, status.tone), el("bdi", answer.name), subject && el("bdi.subject", subject), change && badge(change, change.tone)),
-    el("div.tallies", tallies),
+    el("div.tallies", tallies, answer.groundedness && el("span.groundedness", `Groundedness ${answer.groundedness}`)),
     facts.length && el("div.facts", facts),
   );
 }
@@ -127,9 +132,22 @@ function suggestion(answer) {
   );
 }
 
+function claimLink(claim, reveal) {
+  return button("button.claim", () => reveal(claim), badge(OUTCOMES[claim.outcome], claim.outcome), el("span", claim.text));
+}
+
+/** The claims that keep the answer from being grounded, the worst first, and each bad citation once. */
+function faults(answer, reveal) {
+  const miscited = new Map(answer.claims.flatMap((claim) => (claim.badCitations ?? []).map((fault) => [fault, claim])));
+  const listing = (name, title, items, draw) => items.length && el(name, el("h3", title), growingList("ul", items, draw, FAULTS_SHOWN));
+  return [
+    listing("div.faults.causes", "Not grounded because of", causesOf(answer), (claim) => claimLink(claim, reveal)),
+    listing("div.faults.miscited", "Bad citations", [...miscited], ([fault, claim]) => button("button.claim", () => reveal(claim), el("span", fault))),
+  ];
+}
+
 function answerFolds(answer, reveal) {
-  const claimButton = (claim) =>
-    button("button.claim", () => reveal(claim), badge(OUTCOMES[claim.outcome], claim.outcome), el("span", claim.text));
+  const claimButton = (claim) => claimLink(claim, reveal);
   const listing = (title, items, draw) =>
     items?.length && fold(`${title} (${number(items.length)})`, () => growingList("ul.rows", items, draw, 50));
   const unproven = answer.claims.filter((claim) => claim.outcome === "no_evidence");
@@ -193,6 +211,7 @@ function claimDetail(claim, answer) {
     claim.correction && el("p.correction", el("span.muted", "Correction "), el("ins", claim.correction)),
     claim.review && el(claim.hasLapsed ? "p.review.lapsed" : "p.review", claim.review),
     quotes.slice(0, shown).map(quotation),
+    claim.citations?.map((note) => el(claim.badCitations ? "p.citation.failure" : "p.citation", note)),
     claim.point && !inNotebook && decisionControls(claim, answer),
     rest.length && fold(`${shown ? "Other passages" : "Passages"} read (${rest.length})`, () => rest.map(quotation)),
     trail.length && fold("How it was checked", () => el("ul.rows", trail.map((line) => el("li", line)))),
@@ -200,7 +219,7 @@ function claimDetail(claim, answer) {
 }
 
 function quotation(quote) {
-  const name = quote.title ?? quote.source ?? quote.link;
+  const name = quote.title ?? quote.name ?? quote.source ?? quote.link;
   return el(
     "figure",
     quote.location && el("p.location", quote.location),

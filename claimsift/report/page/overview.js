@@ -32,10 +32,12 @@ function sinceEarlierRun() {
 function drawOverview(showSubject) {
   const { supported, refuted } = run.summary;
   const score = (value, name, meaning) => el("div", el("p.figure", value), el("h2", name), el("p.muted", meaning));
+  const [share, grounded, rated] = run.grounded;
   const scores = el(
     "div.card.scores",
     score(run.precision, "Factual precision", `${number(supported)} of ${plural(supported + refuted, "decided claim")} supported`),
     score(run.coverage, "Coverage", "of factual claims were decided"),
+    rated && score(share, "Grounded", `${number(grounded)} of ${plural(rated, "answer")} with a checked claim`),
   );
   byId("overview").append(...present([scores, chart(), run.unknown.length && unknownSubjects(showSubject)]));
 }

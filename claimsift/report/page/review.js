@@ -13,6 +13,8 @@ const FILTERS = [
   { name: "blocked", label: "Blocked", keeps: hasStatus("blocked") },
   { name: "refuted", label: "Refuted", opens: hasOutcome("refuted") },
   { name: "no_evidence", label: "No evidence", opens: hasOutcome("no_evidence") },
+  { name: "ungrounded", label: "Not grounded", opens: (claim, answer) => claim === answer.claims[answer.causes?.[0]] },
+  { name: "bad_citation", label: "Bad citations", opens: (claim) => claim.badCitations },
   { name: "no_source", label: "No source", opens: hasNoSource },
   { name: "unverified", label: "Nothing verified", keeps: hasStatus("unverified") },
   { name: "errors", label: "Errors", keeps: (answer) => answer.error, opens: hasOutcome("error") },
@@ -23,7 +25,7 @@ const FILTERS = [
 ].filter((filter) => filter.name === "all" || run.answers.some(keptBy(filter)));
 
 function keptBy({ keeps, opens }) {
-  return (answer) => keeps?.(answer) || (opens && answer.claims.some(opens));
+  return (answer) => keeps?.(answer) || (opens && answer.claims.some((claim) => opens(claim, answer)));
 }
 
 const currentFilter = () => FILTERS.find((filter) => filter.name === place.filter) ?? FILTERS[0];
@@ -33,8 +35,8 @@ function openingClaim(answer) {
   const named = answer.key === place.answer && answer.claims[place.claim - 1];
   const { opens } = currentFilter();
   const ofSubject = (claim) => hasNoSource(claim) && unknownName(claim, answer) === place.subject;
-  const wanted = present([opens && place.subject && ((claim) => opens(claim) && ofSubject(claim)), opens, ofSubject]);
-  return named || wanted.map((test) => answer.claims.find(test)).find(Boolean);
+  const wanted = present([opens && place.subject && ((claim) => opens(claim, answer) && ofSubject(claim)), opens, ofSubject]);
+  return named || wanted.map((test) => answer.claims.find((claim) => test(claim, answer))).find(Boolean);
 }
 
 function listedCard(answer) {

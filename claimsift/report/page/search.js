@@ -6,7 +6,7 @@ const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCa
 /** All that the page can show of an answer, as [field, text]. The unnamed field is for words that belong to none. */
 function fieldsOf(answer) {
   const quotes = answer.claims.flatMap(decidingQuotes);
-  const ofClaim = (claim) => [claim.text, claim.why, claim.correction, claim.review, claim.notes];
+  const ofClaim = (claim) => [claim.text, claim.why, claim.correction, claim.review, claim.notes, claim.citations, claim.badCitations];
   const own = {
     id: answer.name,
     subject: [answer.subject, answer.unknown],
@@ -18,7 +18,7 @@ function fieldsOf(answer) {
     "": [
       STATUSES[answer.status].label,
       CHANGES[answer.change]?.label,
-      [answer.error, answer.failures, answer.notes, answer.skipped, answer.metadata?.map(([name]) => name)],
+      [answer.error, answer.failures, answer.groundedness, answer.notes, answer.skipped, answer.metadata?.map(([name]) => name)],
       answer.suggestion?.map(([words]) => words).join(""),
     ],
   };
