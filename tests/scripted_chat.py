@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 
 from langchain_core.language_models.chat_models import SimpleChatModel
 
+from claimsift.llm import make_llm
+from claimsift.settings import load_settings
 from tests.support.loopback import Reply, loopback_server
 
 
@@ -90,3 +92,8 @@ class ScriptedModel(SimpleChatModel):
         self.asked.append((instruction, data))
         reply = self.script(instruction, data)
         return reply if isinstance(reply, str) else json.dumps(reply)
+
+
+def llm_saying(reply):
+    model = ScriptedModel(script=reply if callable(reply) else lambda *_: reply)
+    return model, make_llm(load_settings(), model)

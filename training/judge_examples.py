@@ -7,7 +7,6 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from claimsift.agent.subjects import settle_subjects
 from claimsift.checker.evidence import identity, lines_for
 from claimsift.checker.findings import Case
 from claimsift.checker.readings import grouped, reading_of
@@ -15,6 +14,7 @@ from claimsift.documents import Passage
 from claimsift.indexing.index import Index
 from claimsift.language.words import findable_terms, terms
 from claimsift.records import Claim, ContextItem, Detail, Row
+from claimsift.retrievers.claim_subjects import settle_subjects
 from claimsift.retrievers.context import ContextRetriever, read_context
 from claimsift.retrievers.local import IndexRetriever
 from training.marked import NO_EVIDENCE, REFUTED, SUPPORTED, Group, MarkedAnswer, outside_answers, read_lines

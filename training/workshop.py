@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from claimsift.agent.queries import local_queries
-from claimsift.agent.subjects import settle_subjects
 from claimsift.checker.evidence import merged
 from claimsift.checker.findings import Case
 from claimsift.claims.markup import Plain
@@ -21,7 +19,9 @@ from claimsift.models.encoder import Encoder
 from claimsift.protocols import Query, Retriever
 from claimsift.readers import read_documents
 from claimsift.records import Claim, Detail, Row
+from claimsift.retrievers.claim_subjects import settle_subjects
 from claimsift.retrievers.context import ContextRetriever
+from claimsift.retrievers.queries import local_queries
 from claimsift.settings import Settings
 from training.marked import Group, MarkedAnswer, MarkedDetail, Span
 

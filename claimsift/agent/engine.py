@@ -5,12 +5,11 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from claimsift.agent.corrections import EditedClaims, suggest
-from claimsift.agent.llm_steps import LlmDecomposer, LlmQueryWriter
 from claimsift.agent.nodes import Nodes
-from claimsift.agent.sources import Sources
+from claimsift.agent.suggestions import EditedClaims, suggest
 from claimsift.checker.choose import make_weigher
 from claimsift.checker.judge import Judge
+from claimsift.claims.llm_decomposer import LlmDecomposer
 from claimsift.claims.splitter import Splitter
 from claimsift.errors import describe
 from claimsift.indexing.index import Index
@@ -18,6 +17,8 @@ from claimsift.llm import make_llm
 from claimsift.models.encoder import load_encoder
 from claimsift.protocols import Decomposer, Retriever
 from claimsift.records import Report, Row
+from claimsift.retrievers.query_writer import LlmQueryWriter
+from claimsift.retrievers.routing import Sources
 from claimsift.settings import Settings
 
 if TYPE_CHECKING:

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 
 from claimsift import __version__
-from claimsift.agent.sources import Sources
-from claimsift.agent.subjects import settle_subjects, with_taught_names
 from claimsift.agent.task import Task
 from claimsift.checker.findings import undecided
 from claimsift.claims.splitter import Splitter
@@ -13,6 +11,8 @@ from claimsift.isolation import each
 from claimsift.language.values import find_values
 from claimsift.protocols import Decomposer, Decomposition
 from claimsift.records import Claim, Detail, Report, Row, Run
+from claimsift.retrievers.claim_subjects import settle_subjects, with_taught_names
+from claimsift.retrievers.routing import Sources
 from claimsift.settings import Settings
 
 _OPINION = undecided("subjective", "It is an opinion, which no source can settle.", "splitter")

@@ -5,11 +5,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from claimsift.agent.intake import Intake
-from claimsift.agent.llm_steps import LlmQueryWriter, QueryRequest
-from claimsift.agent.queries import first_query, local_queries
-from claimsift.agent.rows import rows_of_state
-from claimsift.agent.sources import CONTEXT, INDEX, WEB, Sources
-from claimsift.agent.subjects import about_subject
 from claimsift.agent.task import Task, added
 from claimsift.agent.web import WebSteps, on_web
 from claimsift.checker.evidence import merged
@@ -21,7 +16,12 @@ from claimsift.gate import apply_gate
 from claimsift.indexing.sheet import ranked
 from claimsift.isolation import each, each_unless_down
 from claimsift.protocols import Decomposer, Query
+from claimsift.readers.answers.given_rows import rows_of_state
 from claimsift.records import Finding, Row, Search, Summary
+from claimsift.retrievers.claim_subjects import about_subject
+from claimsift.retrievers.queries import first_query, local_queries
+from claimsift.retrievers.query_writer import LlmQueryWriter, QueryRequest
+from claimsift.retrievers.routing import CONTEXT, INDEX, WEB, Sources
 from claimsift.settings import Settings
 
 State = dict[str, Any]  # laid out in state.py, which loads LangGraph

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from claimsift.agent.task import Task
 from claimsift.records import Report, Row
-from claimsift.retrievers.search_cache import Page
+from claimsift.retrievers.web.search_cache import Page
 
 
 class Records(LastValue[Any]):

@@ -12,14 +12,15 @@ from claimsift import __version__
 from claimsift.agent.engine import Engine, bare_report
 from claimsift.agent.provenance import cache_scope, verdict_settings
 from claimsift.agent.result_cache import ResultCache, key_for
-from claimsift.agent.rows import ROW_KEYS, Messages, RowLike, as_row, is_sampled, row_of_call
-from claimsift.agent.sources import CONTEXT, INDEX
+from claimsift.agent.sampling import is_sampled
 from claimsift.decisions.ledger import Ledger
 from claimsift.errors import InputError
 from claimsift.gate import apply_gate
 from claimsift.indexing.index import Index
 from claimsift.protocols import Decomposer, Retriever
+from claimsift.readers.answers.given_rows import ROW_KEYS, Messages, RowLike, as_row, row_of_call
 from claimsift.records import Report, Row, Run
+from claimsift.retrievers.routing import CONTEXT, INDEX
 from claimsift.settings import Settings, load_settings
 
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from claimsift.checker.findings import conflict
 from claimsift.language.words import atoms
 from claimsift.records import Finding
-from claimsift.retrievers.domains import site_of
-from claimsift.retrievers.pages import are_copies
+from claimsift.retrievers.web.domains import site_of
+from claimsift.retrievers.web.pages import are_copies
 
 _MAJORITY = 2  # one side wins with this many times the other's independent sources
 _OWN_WORDING = 12  # words; nobody writes so long a sentence twice by chance

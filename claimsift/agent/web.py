@@ -3,10 +3,6 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from claimsift.agent.llm_steps import QueryRequest
-from claimsift.agent.queries import first_query, is_on_topic, local_queries, next_query
-from claimsift.agent.sources import WEB, Sources
-from claimsift.agent.subjects import about_subject
 from claimsift.agent.task import Reading, Task
 from claimsift.agent.votes import Vote, weigh_votes
 from claimsift.checker.findings import undecided
@@ -14,11 +10,15 @@ from claimsift.documents import Passage
 from claimsift.errors import describe
 from claimsift.indexing.sheet import query_vectors
 from claimsift.records import Finding, Row, Search
-from claimsift.retrievers.domains import page_key
-from claimsift.retrievers.namesakes import Identity, kind_words
-from claimsift.retrievers.pages import Excerpt, ParsedPage, are_copies, shingles_of
-from claimsift.retrievers.search_cache import Page
-from claimsift.retrievers.tavily import Searched
+from claimsift.retrievers.claim_subjects import about_subject
+from claimsift.retrievers.queries import first_query, is_on_topic, local_queries, next_query
+from claimsift.retrievers.query_writer import QueryRequest
+from claimsift.retrievers.routing import WEB, Sources
+from claimsift.retrievers.web.domains import page_key
+from claimsift.retrievers.web.namesakes import Identity, kind_words
+from claimsift.retrievers.web.pages import Excerpt, ParsedPage, are_copies, shingles_of
+from claimsift.retrievers.web.search_cache import Page
+from claimsift.retrievers.web.tavily import Searched
 from claimsift.settings import Settings
 
 FETCHED = "web, pages already fetched"

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from claimsift.agent.rows import as_row
 from claimsift.batch.lines import as_line
+from claimsift.readers.answers.given_rows import as_row
 from claimsift.records import Report, Row
 
 

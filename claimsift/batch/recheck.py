@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from claimsift.agent.sources import INDEX
 from claimsift.indexing.index import Index
 from claimsift.indexing.sources import Entry, is_gone, is_url
 from claimsift.records import Claim, Evidence, Report, Row
+from claimsift.retrievers.routing import INDEX
 
 State = Literal["unchanged", "changed", "gone", "changed since it was indexed", "deleted since it was indexed"]
 

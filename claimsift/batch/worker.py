@@ -17,7 +17,7 @@ from claimsift.files import draft_of
 from claimsift.indexing.database import DATABASE_NAME
 from claimsift.indexing.index import Index
 from claimsift.records import Report, Row
-from claimsift.retrievers.budget import Budget, RateLimit
+from claimsift.retrievers.web.budget import Budget, RateLimit
 from claimsift.settings import Settings
 
 

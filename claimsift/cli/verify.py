@@ -143,8 +143,8 @@ def _advising_to_resume(out: Path) -> Iterator[None]:
 
 
 def _answers(file: str | None, text: str | None, columns: dict[str, Any], defaults: dict[str, Any]) -> "Answers":
-    from claimsift.agent.rows import as_row
     from claimsift.batch.answers import survey
+    from claimsift.readers.answers.given_rows import as_row
 
     if (file is None) == (text is None):
         raise InputError('Give one of FILE, - for standard input, or --text "...".')

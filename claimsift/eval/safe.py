@@ -5,9 +5,8 @@ from typing import Any
 
 from pydantic import Field
 
-from claimsift.agent.llm_steps import LlmDecomposer
-from claimsift.agent.sources import Sources
 from claimsift.agent.verifier import Verifier
+from claimsift.claims.llm_decomposer import LlmDecomposer
 from claimsift.claims.splitter import Splitter
 from claimsift.errors import InputError
 from claimsift.eval.inputs import File, Rows, grouped, read_entries
@@ -19,6 +18,7 @@ from claimsift.models.encoder import load_encoder
 from claimsift.readers.answers import roles as usual
 from claimsift.readers.answers.roles import Roles
 from claimsift.records import Report
+from claimsift.retrievers.routing import Sources
 
 _COLUMNS = Roles(
     {

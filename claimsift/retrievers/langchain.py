@@ -9,7 +9,7 @@ from claimsift.models.encoder import Encoder
 from claimsift.protocols import Query, Retriever
 from claimsift.records import ContextItem
 from claimsift.retrievers.context import ContextRetriever, read_context
-from claimsift.retrievers.domains import is_link
+from claimsift.retrievers.web.domains import is_link
 
 
 class LangChainRetriever:

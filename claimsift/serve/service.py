@@ -6,10 +6,10 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, computed_field
 
 from claimsift.agent.pairs import CheckedPair, findings_of, pair_verifier
-from claimsift.agent.rows import as_row, well_formed
 from claimsift.agent.verifier import Verifier
 from claimsift.errors import InputError, ModelError
 from claimsift.readers.answers.cell_values import as_document
+from claimsift.readers.answers.given_rows import as_row, well_formed
 from claimsift.records import Report
 from claimsift.serve.batcher import Batcher
 from claimsift.settings import Settings

@@ -8,8 +8,8 @@ from langchain_core.messages import AIMessageChunk, convert_to_messages, message
 from openai.types.chat import ChatCompletionMessage
 
 import claimsift
-from claimsift.agent.rows import as_row
 from claimsift.errors import InputError
+from claimsift.readers.answers.given_rows import as_row
 
 PRICES = "The Team plan costs $30 a month."
 WRONG = "The Team plan costs $45 a month."

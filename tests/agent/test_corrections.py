@@ -3,8 +3,8 @@ from random import Random
 import pytest
 
 from claimsift import Claim, Passage, Verifier
-from claimsift.agent.corrections import suggest
-from claimsift.agent.edits import edit_for, edited
+from claimsift.agent.suggestions import suggest
+from claimsift.claims.edits import edit_for, edited
 from tests.cli.commands import RIGHT, WRONG, workplace
 
 

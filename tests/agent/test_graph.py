@@ -14,8 +14,9 @@ from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.graph import START, StateGraph
 
 from claimsift import Passage, Verifier
-from claimsift.agent import intake, sources
+from claimsift.agent import intake
 from claimsift.errors import InputError
+from claimsift.retrievers import routing
 from tests.support.web import on_the_web, verdicts
 
 SHEET = "Aurora X2\nWeight: 187 g\nWater resistance: IP54"
@@ -100,7 +101,7 @@ def test_without_any_source_the_error_says_what_to_add():
 
 
 @pytest.mark.parametrize(
-    ("module", "name"), [(intake, "settle_subjects"), (sources, "ContextRetriever")], ids=["subjects", "context"]
+    ("module", "name"), [(intake, "settle_subjects"), (routing, "ContextRetriever")], ids=["subjects", "context"]
 )
 def test_a_row_that_fails_spoils_no_other(monkeypatch, module, name):
     real = getattr(module, name)

@@ -7,7 +7,7 @@ import pytest
 
 from claimsift import Claim, ClaimsiftError, Decomposition, Row, Verifier, verify
 from claimsift.agent.intake import Intake
-from claimsift.agent.rows import is_sampled
+from claimsift.agent.sampling import is_sampled
 from tests.cli.commands import RIGHT, WRONG, workplace
 
 ROWS = [

@@ -18,8 +18,8 @@ from claimsift.language.words import atoms, findable_terms, term
 from claimsift.models.encoder import Encoder
 from claimsift.protocols import Query
 from claimsift.readers import read_text
-from claimsift.retrievers.namesakes import Identity, split_name
-from claimsift.retrievers.search_cache import Page
+from claimsift.retrievers.web.namesakes import Identity, split_name
+from claimsift.retrievers.web.search_cache import Page
 
 _TITLE_SEPARATOR = re.compile(r"\s+[-–—|·•]\s+|:\s+")
 _REFERS_BACK = re.compile(r"(?:It|Its|He|His|She|Her)\b")

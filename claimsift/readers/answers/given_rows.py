@@ -1,6 +1,5 @@
-"""Rows as callers give them, made fit to verify, and the seeded choice of which to verify."""
+"""Rows as callers give them, made fit to verify."""
 
-import hashlib
 import re
 import warnings
 from collections.abc import Mapping, Sequence
@@ -76,15 +75,3 @@ def well_formed(value: Any) -> Any:
     if type(value) is dict:
         return {well_formed(name): well_formed(inner) for name, inner in value.items()}
     return [well_formed(inner) for inner in value] if type(value) is list else value
-
-
-def is_sampled(row: Row, share: float, seed: int) -> bool:
-    """Decided by the row's id, or else its text, so neither its place in the input nor the machine matters.
-
-    With one seed, a larger share holds all the rows of a smaller one.
-    """
-    if share >= 1:
-        return True
-    identity = (row.answer, row.question, row.subject, row.claims) if row.id is None else str(row.id)
-    digest = hashlib.sha256(ascii((seed, identity)).encode()).digest()
-    return int.from_bytes(digest[:8]) < share * 2**64

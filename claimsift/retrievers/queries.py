@@ -7,7 +7,7 @@ from claimsift.documents import Passage
 from claimsift.language.words import FUNCTION_WORDS, findable_terms, terms
 from claimsift.protocols import Query
 from claimsift.records import Claim, Detail
-from claimsift.retrievers.namesakes import split_name
+from claimsift.retrievers.web.namesakes import split_name
 
 _CLAUSE_BREAK = re.compile(r"[,;] | (?:and|but|while|whereas) ")
 _WORDS_BEFORE, _WORDS_AFTER = 9, 5

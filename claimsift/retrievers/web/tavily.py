@@ -10,9 +10,9 @@ from typing import Any
 
 from claimsift.errors import InputError, SearchError
 from claimsift.remote import in_threads
-from claimsift.retrievers.budget import Budget
-from claimsift.retrievers.domains import Domains, is_link
-from claimsift.retrievers.search_cache import Page, SearchCache
+from claimsift.retrievers.web.budget import Budget
+from claimsift.retrievers.web.domains import Domains, is_link
+from claimsift.retrievers.web.search_cache import Page, SearchCache
 from claimsift.settings import Settings
 
 _RESULTS = 5
@@ -34,7 +34,7 @@ class Searched:
 
 class TavilySearch:
     def __init__(self, settings: Settings, domains: Domains) -> None:
-        from claimsift.retrievers.tavily_service import TavilyService, endpoint_of
+        from claimsift.retrievers.web.tavily_service import TavilyService, endpoint_of
 
         if settings.offline and settings.no_cache:
             raise InputError("--offline replays the cache, which --no-cache or CLAIMSIFT_NO_CACHE turns off. Drop one.")

@@ -14,8 +14,8 @@ from tavily.errors import TimeoutError as TavilyTimeout
 from claimsift.errors import ClaimsiftError, InputError, SearchError
 from claimsift.plain import one_line
 from claimsift.remote import Breaker, PassingFault, key_in, with_retries, within
-from claimsift.retrievers.budget import Budget, RateLimit
-from claimsift.retrievers.domains import is_link
+from claimsift.retrievers.web.budget import Budget, RateLimit
+from claimsift.retrievers.web.domains import is_link
 from claimsift.settings import Settings
 
 Request = Callable[[], dict[str, Any]]

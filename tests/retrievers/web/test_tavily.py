@@ -5,10 +5,10 @@ import pytest
 
 from claimsift import Verifier
 from claimsift.errors import InputError
-from claimsift.retrievers import budget as budget_module
-from claimsift.retrievers.budget import Budget, RateLimit
-from claimsift.retrievers.domains import Domains
-from claimsift.retrievers.tavily import TavilySearch
+from claimsift.retrievers.web import budget as budget_module
+from claimsift.retrievers.web.budget import Budget, RateLimit
+from claimsift.retrievers.web.domains import Domains
+from claimsift.retrievers.web.tavily import TavilySearch
 from claimsift.settings import load_settings
 from tests.support.loopback import dead_server
 from tests.support.tavily_server import KEY, Fault, tavily_server

@@ -9,13 +9,13 @@ from claimsift.indexing.naming import Names
 from claimsift.models.encoder import Encoder
 from claimsift.protocols import Retriever
 from claimsift.records import Claim, ContextItem, Row
-from claimsift.retrievers.budget import Budget
 from claimsift.retrievers.context import ContextRetriever, read_context
-from claimsift.retrievers.domains import Domains
 from claimsift.retrievers.langchain import as_retriever
 from claimsift.retrievers.local import IndexRetriever
 from claimsift.retrievers.policy import Policy
-from claimsift.retrievers.tavily import TavilySearch
+from claimsift.retrievers.web.budget import Budget
+from claimsift.retrievers.web.domains import Domains
+from claimsift.retrievers.web.tavily import TavilySearch
 from claimsift.settings import Settings
 
 CONTEXT, INDEX, WEB = "context", "index", "web"

@@ -3,12 +3,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from claimsift import Verifier
-from claimsift.agent.llm_steps import LlmDecomposer, LlmQueryWriter, QueryRequest
+from claimsift.claims.llm_decomposer import LlmDecomposer
 from claimsift.claims.splitter import Splitter
-from claimsift.llm import make_llm
 from claimsift.records import Row
-from claimsift.settings import load_settings
-from tests.scripted_chat import Refusal, ScriptedModel, chat_server
+from tests.scripted_chat import Refusal, chat_server, llm_saying
 
 ANSWER = "Happy to help! The Aurora X2 weighs **187** g and looks great. It has no NFC."
 WEIGHT = (1, "The Aurora X2 weighs 187 g.", "187 g")
@@ -19,11 +17,6 @@ NFC = (2, "The Aurora X2 has no NFC.", "no NFC")
 def drafts(*claims):
     fields = ("sentence", "claim", "quote", "opinion")
     return {"claims": [{"opinion": False, **dict(zip(fields, claim, strict=False))} for claim in claims]}
-
-
-def llm_saying(reply):
-    model = ScriptedModel(script=reply if callable(reply) else lambda *_: reply)
-    return model, make_llm(load_settings(), model)
 
 
 def split(reply, answer=ANSWER, **fields):
@@ -128,20 +121,6 @@ def test_whatever_the_model_says_no_number_is_invented_or_lost(claims):
     assert not any("99" in text for text in texts(found))
     assert any("187" in claim.text and not claim.subjective for claim in found.claims)
     assert all(spans(found)) and found.claims == sorted(found.claims, key=lambda claim: claim.span)
-
-
-def test_a_query_is_written_in_view_of_earlier_results():
-    model, llm = llm_saying({"query": "Aurora X2\nweight grams"})
-    [written] = LlmQueryWriter(llm).write([QueryRequest(WEIGHT[1], ["Aurora X2 187 g"], ["Ships in May."], "built-in")])
-    assert (written.text, written.note, written.error) == ("Aurora X2 weight grams", None, None)
-    assert model.asked[0][1] == {"claim": WEIGHT[1], "tried": ["Aurora X2 187 g"], "seen": ["Ships in May."]}
-
-
-@pytest.mark.parametrize("query", ["", "aurora x2, 187 G", "penguin beaches", "Aurora " * 80])
-def test_a_useless_query_gives_way_to_the_built_in_one(query):
-    writer = LlmQueryWriter(llm_saying({"query": query})[1])
-    [written] = writer.write([QueryRequest(WEIGHT[1], ["Aurora X2 187 g"], [], "built-in")])
-    assert (written.text, written.usage) == ("built-in", {"llm_calls": 2}) and "built-in query" in written.note
 
 
 @pytest.mark.parametrize("failing_step", ["sentences", "tried"])

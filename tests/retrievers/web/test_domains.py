@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from claimsift.errors import InputError
-from claimsift.retrievers.domains import Domains, is_link, page_key, site_of
+from claimsift.retrievers.web.domains import Domains, is_link, page_key, site_of
 from claimsift.settings import load_settings
 
 
@@ -47,7 +47,7 @@ def test_a_site_is_what_one_publisher_owns():
 def test_the_list_of_suffixes_is_never_fetched():
     program = """
 import sys
-from claimsift.retrievers.domains import site_of
+from claimsift.retrievers.web.domains import site_of
 def refuse(event, _):
     if event in ("socket.getaddrinfo", "socket.connect"):
         sys.exit(event)

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from claimsift.agent.edits import Edit, edit_for, edited
-from claimsift.agent.sources import CONTEXT, INDEX
+from claimsift.claims.edits import Edit, edit_for, edited
 from claimsift.language.arithmetic import compare
 from claimsift.language.values import find_values
 from claimsift.protocols import Decomposer, Decomposition
 from claimsift.records import Claim, ContextItem, Report, Row
+from claimsift.retrievers.routing import CONTEXT, INDEX
 
 _SURE = 0.9  # the least contradiction that may change an answer
 _EDITED = "claimsift.edited"  # in a trial row's metadata: the (start, end, subject) of each edit

@@ -1,10 +1,10 @@
-"""The steps that a chat model can take over: splitting an answer, making claims stand alone, and writing queries."""
+"""A chat model as the Decomposer: it splits an answer, or makes given claims stand alone."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from claimsift.agent.llm_claims import Span, Wording, carries, find_quote, flips, is_negated, span_of_words
+from claimsift.claims.llm_claims import Span, Wording, carries, find_quote, flips, is_negated, span_of_words
 from claimsift.errors import ModelError
 from claimsift.language.sentences import sentence_spans
 from claimsift.language.words import atoms, terms
@@ -22,13 +22,9 @@ For {"1": "The Tarn stove burns gas and is lovely."}, reply:
 {"sentence": 1, "claim": "The Tarn stove is lovely.", "quote": "lovely", "opinion": true}]}"""
 _RESOLVE = """Rewrite each claim so that it can be understood alone: replace pronouns and vague references with the \
 names that the other fields give. Change nothing else. Reply {"claims": ["...", ...]}, one for each, in order."""
-_QUERY = """Write one short search query that would find evidence for or against the claim. Name the claim's subject \
-and the matter at issue. The queries under "tried" brought the snippets under "seen" and did not settle it, so take \
-another angle. Reply {"query": "..."}."""
 
 _AT_ONCE = 8  # sentences or given claims in one request
 _CONTEXT_CHARACTERS = 1500
-_LONGEST_QUERY = 380  # characters; web search refuses 400
 
 
 class _Drafted(Shape):
@@ -44,10 +40,6 @@ class _Split(Shape):
 
 class _Resolved(Shape):
     claims: list[str]
-
-
-class _Query(Shape):
-    query: str
 
 
 @dataclass
@@ -202,49 +194,3 @@ def _span_of(draft: _Drafted, drafts: list[_Drafted], answer: str, sentence: Spa
     if quoted and len(atoms(draft.quote)) < len(atoms(answer[slice(*sentence)])):
         return quoted
     return span_of_words(answer, sentence, draft.claim, [other.claim for other in drafts if other is not draft])
-
-
-@dataclass(frozen=True)
-class QueryRequest:
-    claim: str
-    tried: list[str]
-    seen: list[str]  # snippets that those queries brought back
-    fallback: str  # the built-in query
-
-
-@dataclass(frozen=True)
-class WrittenQuery:
-    text: str
-    note: str | None = None  # for the claim's trail
-    error: str | None = None  # an outage: the claim gets no verdict
-    usage: dict[str, float] = field(default_factory=dict)
-
-
-class LlmQueryWriter:
-    """Writes each claim's next query in view of what the earlier ones found."""
-
-    def __init__(self, llm: Llm) -> None:
-        self.llm = llm
-
-    def write(self, requests: Sequence[QueryRequest]) -> list[WrittenQuery]:
-        return [
-            WrittenQuery(request.fallback, error=str(result)) if isinstance(result, ModelError) else result
-            for request, result in zip(requests, self.llm.each(self._write, requests), strict=True)
-        ]
-
-    def _write(self, request: QueryRequest) -> WrittenQuery:
-        def is_new_and_on_topic(value: _Query) -> None:
-            words = set(terms(value.query))
-            if len(value.query) > _LONGEST_QUERY:
-                raise ValueError("the query was too long")
-            if not words.intersection(terms(request.claim)):
-                raise ValueError("the query had none of the claim's words")
-            if any(words == set(terms(query)) for query in request.tried):
-                raise ValueError("the query had been tried")
-
-        data = {"claim": request.claim, "tried": request.tried, "seen": [text[:300] for text in request.seen[-6:]]}
-        reply = self.llm.ask(_QUERY, data, _Query, max_tokens=80, validate=is_new_and_on_topic)
-        if reply.value is None:
-            note = f"The LLM's output was unusable ({reply.problem}), so the built-in query was used."
-            return WrittenQuery(request.fallback, note=note, usage=dict(reply.usage))
-        return WrittenQuery(" ".join(reply.value.query.split()), usage=dict(reply.usage))
