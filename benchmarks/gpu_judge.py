@@ -16,7 +16,7 @@ from pathlib import Path
 
 from claimsift.checker.choose import make_checker
 from claimsift.errors import ClaimsiftError, InputError
-from claimsift.readers.answers.files import read_records
+from claimsift.readers.answers.file_records import read_records
 from claimsift.settings import load_settings
 
 PLACES = "harbour depot mill quarry orchard foundry market station".split()

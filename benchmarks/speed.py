@@ -48,7 +48,7 @@ def catalogue(folder: Path, options: argparse.Namespace) -> None:
 
 
 def cold(folder: Path, options: argparse.Namespace) -> None:
-    from claimsift.language.sentences import sentence_spans
+    from claimsift.language.sentence_breaks import sentence_spans
 
     docs, rows = _as_given(folder, options)
     answer = _answers(rows)[0]

@@ -19,7 +19,7 @@ import numpy as np
 
 from claimsift.indexing import vectors as vector_search
 from claimsift.indexing.index import Index
-from claimsift.indexing.sources import Entry
+from claimsift.indexing.sources import SourceEntry
 from claimsift.indexing.writer import Content, PassageRow, exclusive_writer
 
 DIMENSIONS = 384
@@ -66,7 +66,7 @@ def fill(index, chunks, queries):
             keys = np.sort(np.random.default_rng(start).integers(2**63, size=len(chunk))).tolist()
             writer.put_vectors([(key, "") for key in keys], chunk, index.store.encoder_name)
             rows = [PassageRow("subject", str(n), "{}", key, None, 0) for n, key in zip(numbers, keys, strict=True)]
-            writer.put_sources([(Entry(None, str(start), f"/{start}", None, "", "", ""), Content(passages=rows))])
+            writer.put_sources([(SourceEntry(None, str(start), f"/{start}", None, "", "", ""), Content(passages=rows))])
             scores = np.hstack([best_scores, queries @ chunk.T])
             candidates = np.hstack([best, np.broadcast_to(numbers, (len(queries), len(chunk)))])
             top = np.argpartition(-scores, NEIGHBOURS, axis=1)[:, :NEIGHBOURS]

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from claimsift.agent.task import Task
 from claimsift.records import Report, Row
-from claimsift.retrievers.web.search_cache import Page
+from claimsift.retrievers.web.search_cache import WebPage
 
 
 class Records(LastValue[Any]):
@@ -52,4 +52,4 @@ class Result(TypedDict, total=False):
 class State(Request, Result, total=False):
     batch: Annotated[list[Row], Records]
     tasks: Annotated[list[Task], Records]
-    pages: Annotated[list[list[Page]], Records]  # for each row, what its searches have fetched
+    pages: Annotated[list[list[WebPage]], Records]  # for each row, what its searches have fetched

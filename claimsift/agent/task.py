@@ -9,7 +9,7 @@ from claimsift.documents import Passage
 from claimsift.records import Claim, Detail, Finding, Search
 
 
-class Reading(BaseModel):
+class PageOffer(BaseModel):
     """What one web page offers a claim."""
 
     url: str
@@ -36,7 +36,7 @@ class Task(BaseModel):
     is_opinion: bool = False  # a given claim that reads as one: it is judged, but never searched for
     query: str = ""
     passages: list[Passage] = []  # what the last search brought that had not been read yet
-    readings: list[Reading] = []  # the same from the web, page by page
+    readings: list[PageOffer] = []  # the same from the web, page by page
     seen: list[str] = []  # the texts that earlier searches of local sources brought
     web: WebProgress = WebProgress()
     usage: dict[str, float] = {}

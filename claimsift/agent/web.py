@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from claimsift.agent.task import Reading, Task
+from claimsift.agent.task import PageOffer, Task
 from claimsift.agent.votes import Vote, weigh_votes
 from claimsift.checker.findings import undecided
 from claimsift.documents import Passage
@@ -17,7 +17,7 @@ from claimsift.retrievers.routing import WEB, Sources
 from claimsift.retrievers.web.domains import page_key
 from claimsift.retrievers.web.namesakes import Identity, kind_words
 from claimsift.retrievers.web.pages import Excerpt, ParsedPage, are_copies, shingles_of
-from claimsift.retrievers.web.search_cache import Page
+from claimsift.retrievers.web.search_cache import WebPage
 from claimsift.retrievers.web.tavily import Searched
 from claimsift.settings import Settings
 
@@ -35,7 +35,7 @@ class WebSteps:
         self._settings, self._sources = settings, sources
         self._parsed = lru_cache(_PAGES_KEPT)(lambda page: ParsedPage(page, sources.encoder))
 
-    def plan(self, tasks: Sequence[Task], pages: list[list[Page]]) -> list[tuple[Task, QueryRequest]]:
+    def plan(self, tasks: Sequence[Task], pages: list[list[WebPage]]) -> list[tuple[Task, QueryRequest]]:
         """Give a query to each claim that is to search in this step, and an empty one to those that only read."""
         begun = {(task.row, task.claim.subject) for task in tasks if task.web.queries}
         leading = set()  # an answer's first search on a subject goes alone, since its pages may settle the rest
@@ -57,7 +57,7 @@ class WebSteps:
                 task.web = task.web.model_copy(update={"has_stalled": True})
         return planned
 
-    def fetch(self, tasks: Sequence[Task], rows: Sequence[Row], pages: list[list[Page]]) -> list[list[Page]]:
+    def fetch(self, tasks: Sequence[Task], rows: Sequence[Row], pages: list[list[WebPage]]) -> list[list[WebPage]]:
         """Send the queries, hand each claim its readings, and return the pages with the new ones."""
         assert self._sources.web
         searching = [task for task in on_web(tasks) if task.query]
@@ -76,7 +76,7 @@ class WebSteps:
                 task.fail(f"The web pages could not be read. {describe(error)}")
         return grown
 
-    def _accept(self, task: Task, searched: Searched, row: Row) -> dict[str, Page]:
+    def _accept(self, task: Task, searched: Searched, row: Row) -> dict[str, WebPage]:
         """Enter a search in the trail, and return its pages that may serve as evidence."""
         task.spend(searched.usage)
         if searched.error:
@@ -99,7 +99,7 @@ class WebSteps:
                 usable[page_key(page.url)] = page
         return usable
 
-    def _screen(self, task: Task, pages: list[Page], identity: Identity) -> None:
+    def _screen(self, task: Task, pages: list[WebPage], identity: Identity) -> None:
         """Choose what the judge reads of the pages that are new to a claim."""
         subject, query = task.claim.subject, first_query(task.claim)
         parsed = [self._parsed(page) for page in pages[task.web.screened :]]
@@ -119,7 +119,7 @@ class WebSteps:
             if passages:
                 chosen[page.sha256] = page, excerpt
                 passages = passages if is_main else _second_opinion(passages)
-                task.readings.append(Reading(url=page.page.url, passages=passages, may_refute=excerpt.may_refute))
+                task.readings.append(PageOffer(url=page.page.url, passages=passages, may_refute=excerpt.may_refute))
         if task.readings and not task.query:
             task.log(Search(query=query, retriever=FETCHED, results=[reading.url for reading in task.readings]))
         progress = {
@@ -129,7 +129,7 @@ class WebSteps:
         }
         task.web = task.web.model_copy(update=progress)
 
-    def conclude(self, task: Task, findings: Sequence[Finding], pages: list[Page]) -> Finding:
+    def conclude(self, task: Task, findings: Sequence[Finding], pages: list[WebPage]) -> Finding:
         """The finding of this step, from one for each of the task's readings."""
         by_url = {page.url: page for page in pages}
         votes = []

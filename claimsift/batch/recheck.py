@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from claimsift.indexing.index import Index
-from claimsift.indexing.sources import Entry, is_gone, is_url
+from claimsift.indexing.sources import SourceEntry, is_gone, is_url
 from claimsift.records import Claim, Evidence, Report, Row
 from claimsift.retrievers.routing import INDEX
 
@@ -53,7 +53,7 @@ def _is_from_index(evidence: Evidence, claim: Claim) -> bool:
     return bool(own) and (is_listed or len(own) == len(claim.searches))
 
 
-def _state(entry: Entry, cited: set[str | None], index_folder: Path) -> State:
+def _state(entry: SourceEntry, cited: set[str | None], index_folder: Path) -> State:
     if not is_url(entry.location):
         path = next((place for place in (entry.beside(index_folder), entry.location) if not is_gone(place)), None)
         if path is None:

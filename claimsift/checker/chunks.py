@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
-from claimsift.language.sentences import sentence_spans, split_sentences
+from claimsift.language.sentence_breaks import sentence_spans, split_sentences
 
 Sentence = TypeVar("Sentence")
 Measure = Callable[[str], int]

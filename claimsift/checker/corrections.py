@@ -6,7 +6,7 @@ from claimsift.checker.evidence import claimed_values
 from claimsift.documents import Passage
 from claimsift.indexing.passages import values_in
 from claimsift.language.arithmetic import compare
-from claimsift.language.labels import label_unit
+from claimsift.language.label_units import label_unit
 from claimsift.language.values import Value
 from claimsift.language.words import terms
 from claimsift.records import Detail

@@ -8,7 +8,7 @@ from claimsift.checker.findings import Case
 from claimsift.documents import Passage
 from claimsift.indexing.passages import values_in
 from claimsift.language.arithmetic import compare, in_unit_of
-from claimsift.language.labels import label_unit
+from claimsift.language.label_units import label_unit
 from claimsift.language.names import name_key
 from claimsift.language.values import CODE, DATE, Value, find_values
 from claimsift.records import Detail

@@ -35,7 +35,7 @@ class ChunkModel(Protocol):
 
 
 @dataclass
-class Grid:
+class ScoreGrid:
     """One pair's scores: a row for each chunk, and a column for each sentence."""
 
     chunks: list[str]
@@ -58,7 +58,7 @@ class SentenceFusion:
     def check(self, pairs: Sequence[tuple[str, str]]) -> list[Score]:
         return [fuse(grid) for grid in self.grids(pairs)]
 
-    def grids(self, pairs: Sequence[tuple[str, str]], chunk_size: int | None = None) -> list[Grid]:
+    def grids(self, pairs: Sequence[tuple[str, str]], chunk_size: int | None = None) -> list[ScoreGrid]:
         # Many claims share a document, which is chunked and counted once.
         chunked = cache(lambda text: self._cutter.chunks(text, chunk_size or self.model.chunk_size, self.model.measure))
         count_tokens = cache(self.model.count_tokens)
@@ -69,21 +69,21 @@ class SentenceFusion:
             grid.scores = [[next(scores) for _ in grid.sentences] for _ in grid.chunks]
         return grids
 
-    def _lay_out(self, chunks: list[str], claim: str, count_tokens: Callable[[str], int]) -> Grid:
+    def _lay_out(self, chunks: list[str], claim: str, count_tokens: Callable[[str], int]) -> ScoreGrid:
         sentences = self._cutter.sentences(claim)
         if not (chunks and sentences):
-            return Grid(chunks, sentences)
+            return ScoreGrid(chunks, sentences)
         if self.whole_claims:
             sentences = [claim]
         room = min(map(self.model.room, sentences))
         if room < _LEAST_ROOM:
             problem = f"The claim leaves {self.name} no room for the document. Split it, or raise max_model_len."
-            return Grid([], sentences, error=problem)
+            return ScoreGrid([], sentences, error=problem)
         pieces = [piece for chunk in chunks for piece in shrink(chunk, lambda text: count_tokens(text) <= room)]
-        return Grid(pieces, sentences)
+        return ScoreGrid(pieces, sentences)
 
 
-def fuse(grid: Grid) -> Score:
+def fuse(grid: ScoreGrid) -> Score:
     """Support is the best chunk's for each sentence, and then the worst sentence's. An empty grid scores 0."""
     cells = [score for row in grid.scores for score in row]
     usage: Counter[str] = Counter()

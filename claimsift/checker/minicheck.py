@@ -9,7 +9,7 @@ import numpy as np
 
 from claimsift.checker.chunks import Cutter, punkt_cutter
 from claimsift.checker.families import recipe_for
-from claimsift.checker.fusion import ChunkModel, Grid, SentenceFusion, fuse
+from claimsift.checker.fusion import ChunkModel, ScoreGrid, SentenceFusion, fuse
 from claimsift.checker.in_process import VllmJudge
 from claimsift.checker.small_models import SMALL_MODELS
 from claimsift.errors import InputError, ModelError
@@ -94,7 +94,7 @@ class MiniCheck:
         """Score each (document, claim) pair. A pair that fails has an `error`, and the rest stand."""
         return self._fusion.check(pairs)
 
-    def _table(self, grid: Grid) -> np.ndarray:
+    def _table(self, grid: ScoreGrid) -> np.ndarray:
         table = np.array([[score.support for score in row] for row in grid.scores])
         if not table.size:
             table = np.zeros((len(grid.chunks) or 1, len(grid.sentences) or 1))

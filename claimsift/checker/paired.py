@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from claimsift.errors import ModelError
-from claimsift.language.sentences import split_sentences
+from claimsift.language.sentence_breaks import split_sentences
 from claimsift.language.words import terms
 from claimsift.protocols import Checker, Score
 

@@ -7,7 +7,7 @@ from claimsift.checker.findings import Case, Opinion
 from claimsift.documents import Passage
 from claimsift.indexing.passages import values_in
 from claimsift.language.arithmetic import compare
-from claimsift.language.labels import split_label
+from claimsift.language.label_units import split_label
 from claimsift.language.names import name_key
 from claimsift.language.values import COUNT, Value
 from claimsift.language.words import atoms, terms

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from claimsift.chat_server import NO_KEY, NO_THINKING, Endpoint, Outage, TooLong, client_arguments, find_key, refusal_in
 from claimsift.checker.chat_judge import JudgePrompt
 from claimsift.checker.chunks import halves
-from claimsift.checker.fusion import Grid, fuse
+from claimsift.checker.fusion import ScoreGrid, fuse
 from claimsift.errors import ModelError
 from claimsift.plain import one_line
 from claimsift.protocols import Score
@@ -98,7 +98,7 @@ class ServedJudge:
             if len(document) < _SHORTEST_CHUNK:
                 raise
         pieces = halves(document)
-        return fuse(Grid(pieces, [claim], [[self._judge(piece, claim)] for piece in pieces]))
+        return fuse(ScoreGrid(pieces, [claim], [[self._judge(piece, claim)] for piece in pieces]))
 
     def _ask(self, messages: list[dict[str, str]]) -> Score:
         reply = self._complete(messages, max_tokens=1)

@@ -101,7 +101,7 @@ class NliModel(SmallModel):
         return NliChecker(self.name, device=self._device, cache_dir=self._cache_dir).check(pairs)
 
 
-class Classifier(SmallModel):
+class TwoWayClassifier(SmallModel):
     """One text, chunk + EOS + claim; support is the second of two logits."""
 
     _prefix = ""
@@ -149,7 +149,7 @@ class Classifier(SmallModel):
         return _MODELS.get(self._auto_class, self.name, self._cache_dir, resolve_device(self._device))
 
 
-class Seq2Seq(Classifier):
+class Seq2Seq(TwoWayClassifier):
     """Chunks of 500 words behind "predict: "; support comes from one step of the decoder."""
 
     chunk_size = 500
@@ -187,8 +187,8 @@ def _loading(name: str) -> Iterator[None]:
 
 
 _MODELS = Shared(_load)
-SMALL_MODELS: dict[str, type[NliModel] | type[Classifier]] = {
+SMALL_MODELS: dict[str, type[NliModel] | type[TwoWayClassifier]] = {
     "nli": NliModel,
-    "classifier": Classifier,
+    "classifier": TwoWayClassifier,
     "seq2seq": Seq2Seq,
 }

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from claimsift.claims.llm_claims import Span, Wording, carries, find_quote, flips, is_negated, span_of_words
 from claimsift.errors import ModelError
-from claimsift.language.sentences import sentence_spans
+from claimsift.language.sentence_breaks import sentence_spans
 from claimsift.language.words import atoms, terms
 from claimsift.llm import Llm, Reply, Shape
 from claimsift.protocols import Decomposer, Decomposition

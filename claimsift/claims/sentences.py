@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from claimsift.claims.markup import Line, Plain, Span, parse_markup
-from claimsift.language.sentences import sentence_spans
+from claimsift.language.sentence_breaks import sentence_spans
 
 _FILE_NAME = r"[\w./-]+\.(?:pdf|md|html?|txt|docx|csv|xlsx|json|pptx)"
 _NUMBERED = r"(?:passage|source|doc(?:ument)?|context|ref(?:erence)?|chunk)s?[ _-]?\#?\d{1,3}"

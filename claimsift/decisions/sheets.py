@@ -12,7 +12,7 @@ from pathlib import Path
 from claimsift.decisions.file import is_lesson, lesson_of
 from claimsift.decisions.lessons import FORMAT_VERSION, Decision, Lesson, now
 from claimsift.errors import InputError
-from claimsift.readers.answers.files import read_records
+from claimsift.readers.answers.file_records import read_records
 from claimsift.readers.answers.record import Record, Warn
 from claimsift.readers.answers.roles import Roles
 from claimsift.readers.catalogue import key_of

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from claimsift.errors import InputError, describe
 from claimsift.readers.answers.cell_values import as_passages, is_blank
-from claimsift.readers.answers.files import read_records
+from claimsift.readers.answers.file_records import read_records
 from claimsift.readers.answers.record import Record
 from claimsift.readers.answers.roles import Roles, listed
 from claimsift.readers.catalogue import key_of

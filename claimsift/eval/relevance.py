@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from claimsift.errors import ModelError
 from claimsift.language.names import name_spans
-from claimsift.language.sentences import sentence_spans
+from claimsift.language.sentence_breaks import sentence_spans
 from claimsift.language.words import term_set, terms
 from claimsift.llm import Llm, Shape
 from claimsift.models.encoder import Encoder

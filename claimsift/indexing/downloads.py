@@ -19,14 +19,14 @@ _PASSING = {408, 425, 429, 500, 502, 503, 504}
 
 
 @dataclass(frozen=True)
-class Reply:
+class Download:
     status: int
     headers: httpx.Headers
     data: bytes
 
 
 class _Busy(PassingFault):
-    def __init__(self, reply: Reply) -> None:
+    def __init__(self, reply: Download) -> None:
         super().__init__(f"HTTP {reply.status}", reply.headers)
         self.reply = reply
 
@@ -41,7 +41,7 @@ class Downloader:
     def close(self) -> None:
         self._client.close()
 
-    def get(self, url: httpx.URL, headers: dict[str, str], pause: float = 0) -> Reply:
+    def get(self, url: httpx.URL, headers: dict[str, str], pause: float = 0) -> Download:
         """The reply, with no redirect followed. `pause` is the least gap that the site asks for."""
         attempt = partial(self._attempt, url, headers, max(self._pause, min(pause, LONGEST_PAUSE)))
         try:
@@ -51,7 +51,7 @@ class Downloader:
         except PassingFault as fault:
             raise InputError(str(fault)) from None
 
-    def _attempt(self, url: httpx.URL, headers: dict[str, str], gap: float) -> Reply:
+    def _attempt(self, url: httpx.URL, headers: dict[str, str], gap: float) -> Download:
         wait = self._last_request.get(url.netloc, -math.inf) + gap - time.monotonic()
         if wait > 0:
             time.sleep(wait)
@@ -67,7 +67,7 @@ class Downloader:
             raise _Busy(reply)
         return reply
 
-    def _request(self, url: httpx.URL, headers: dict[str, str]) -> Reply:
+    def _request(self, url: httpx.URL, headers: dict[str, str]) -> Download:
         deadline = time.monotonic() + self._timeout
         too_large = f"it is larger than {self._max_bytes / MEGABYTE:g} MB. Download it, and index the file."
         with self._client.stream("GET", url, headers=headers) as response:
@@ -81,7 +81,7 @@ class Downloader:
                     raise InputError(too_large)
                 if time.monotonic() > deadline:
                     raise InputError(f"it took over {self._timeout:g} seconds. Download it, and index the file.")
-            return Reply(response.status_code, response.headers, bytes(data))
+            return Download(response.status_code, response.headers, bytes(data))
 
     def _chunks(self, response: httpx.Response) -> Iterator[bytes]:
         """The body, unpacked no further than the limit. httpx would unpack each chunk whole."""

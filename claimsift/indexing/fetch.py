@@ -12,7 +12,7 @@ import httpx
 from protego import Protego
 
 from claimsift.errors import InputError
-from claimsift.indexing.downloads import AGENT, Downloader, Reply
+from claimsift.indexing.downloads import AGENT, Download, Downloader
 from claimsift.indexing.sitemaps import Sitemap, parse_sitemap
 from claimsift.readers import SUFFIXES
 from claimsift.readers.limits import MEGABYTE
@@ -127,7 +127,7 @@ class Fetcher:
 
     def _follow(
         self, url: httpx.URL, headers: dict[str, str], home: httpx.URL | None, *, ask_robots: bool = True
-    ) -> tuple[Reply, httpx.URL]:
+    ) -> tuple[Download, httpx.URL]:
         for _ in range(MAX_REDIRECTS + 1):
             if home and not _same_host(url, home):
                 raise InputError(f"it redirects to another host, {url.host}. Give that address itself to index it.")
@@ -180,7 +180,7 @@ def _same_host(url: httpx.URL, home: httpx.URL) -> bool:
     return url.host.removeprefix("www.") == home.host.removeprefix("www.") and url.port == home.port
 
 
-def _as_file(url: httpx.URL, reply: Reply) -> tuple[str, bytes]:
+def _as_file(url: httpx.URL, reply: Download) -> tuple[str, bytes]:
     """A name whose suffix fits the content, and the content as a saved file would hold it."""
     about = Message()
     for header in ("content-type", "content-disposition"):

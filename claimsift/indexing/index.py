@@ -13,7 +13,7 @@ from claimsift.documents import Passage
 from claimsift.errors import InputError
 from claimsift.indexing.database import FORMAT_VERSION, Database
 from claimsift.indexing.result import IndexResult, Problem, Progress
-from claimsift.indexing.sources import Entry, Source, is_url, locate, printable, public_url, require_existing
+from claimsift.indexing.sources import Source, SourceEntry, is_url, locate, printable, public_url, require_existing
 from claimsift.indexing.store import Store
 from claimsift.indexing.writer import exclusive_writer
 from claimsift.models.encoder import load_encoder
@@ -45,7 +45,7 @@ class Index:
         A file that cannot be read is listed in the result's `problems`; a path that does not exist raises InputError.
         `progress(step, done, total)` hears of "waiting", "files", "pages" and "vectors"; a total of 0 is unknown.
         """
-        from claimsift.indexing.files import find_documents
+        from claimsift.indexing.folders import find_documents
         from claimsift.indexing.update import Update
 
         found = find_documents(_spelled(paths_or_urls), self.path)
@@ -88,10 +88,10 @@ class Index:
     def __repr__(self) -> str:
         return f"Index({str(self.path)!r})"
 
-    def _source(self, entry: Entry) -> Source:
+    def _source(self, entry: SourceEntry) -> Source:
         return Source(entry.name, entry.link(self.path), entry.sha256, entry.retrieved_at, entry.passages)
 
-    def _find(self, source: Target) -> list[Entry]:
+    def _find(self, source: Target) -> list[SourceEntry]:
         """By the name that `sources` lists, else by any path to the file, else by its folder."""
         (given,) = _spelled([source])
         entries = self.store.entries()

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from claimsift.documents import Block, Document, Passage
 from claimsift.indexing.subjects import Subject, document_subject, part_subjects, subject_of_block
-from claimsift.language.labels import label_unit
+from claimsift.language.label_units import label_unit
 from claimsift.language.names import name_key
-from claimsift.language.sentences import sentence_spans
+from claimsift.language.sentence_breaks import sentence_spans
 from claimsift.language.values import Value, find_values
 
 PASSAGE_VERSION = 2

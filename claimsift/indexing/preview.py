@@ -5,7 +5,7 @@ from pathlib import Path
 
 from claimsift.documents import Passage
 from claimsift.errors import InputError
-from claimsift.indexing.files import find_documents, read_file
+from claimsift.indexing.folders import find_documents, read_file
 from claimsift.indexing.index import nothing_to_index
 from claimsift.indexing.passages import split_document
 from claimsift.indexing.result import IndexResult, Problem

@@ -11,7 +11,7 @@ import numpy as np
 from claimsift.documents import Passage
 from claimsift.indexing.passages import search_text, values_in
 from claimsift.language.arithmetic import compare
-from claimsift.language.sentences import split_sentences
+from claimsift.language.sentence_breaks import split_sentences
 from claimsift.language.values import COUNT, Value, find_values
 from claimsift.language.words import findable_terms, terms
 from claimsift.models import heads

@@ -22,7 +22,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Entry:
+class SourceEntry:
     """A row of the sources table."""
 
     id: int | None
@@ -107,22 +107,22 @@ def require_existing(targets: Iterable[str]) -> None:
 class Register:
     """The sources that an index held when a run began. Each can be claimed by one file of the run."""
 
-    def __init__(self, entries: Iterable[Entry], index_folder: Path, wanted: set[str]) -> None:
+    def __init__(self, entries: Iterable[SourceEntry], index_folder: Path, wanted: set[str]) -> None:
         self._folder = index_folder
         self._wanted = wanted  # the locations of this run's files
         self._unclaimed = {entry.location: entry for entry in entries}
         self._by_name = {entry.name: entry for entry in self._unclaimed.values()}
         self._by_new_place = {entry.beside(index_folder): entry for entry in self._unclaimed.values()}
-        self._by_content: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+        self._by_content: dict[tuple[str, str], list[SourceEntry]] = defaultdict(list)
         for entry in self._unclaimed.values():
             self._by_content[entry.sha256, Path(entry.location).name].append(entry)
         self._names = set(self._by_name)
         self._followed: list[str] = []  # files that turned out to have moved with the index
 
-    def at(self, location: str) -> Entry | None:
+    def at(self, location: str) -> SourceEntry | None:
         return self._unclaimed.get(location)
 
-    def claim(self, location: str, name: str, sha256: str | None) -> Entry | None:
+    def claim(self, location: str, name: str, sha256: str | None) -> SourceEntry | None:
         """The entry that this file had before: in the same place, moved with the index, or moved by itself."""
         if location in self._unclaimed or is_url(location):
             return self._unclaimed.pop(location, None)
@@ -134,7 +134,7 @@ class Register:
                 return self._unclaimed.pop(entry.location)
         return None
 
-    def name_for(self, location: str, name: str, old: Entry | None) -> str:
+    def name_for(self, location: str, name: str, old: SourceEntry | None) -> str:
         """A file keeps its name until it moves. If another file has the name, the full path serves."""
         if old and (old.location == location or old.name == name):
             return old.name
@@ -144,7 +144,7 @@ class Register:
         self._names.add(chosen)
         return chosen
 
-    def deleted_from(self, folder: str) -> list[Entry]:
+    def deleted_from(self, folder: str) -> list[SourceEntry]:
         """Claim the entries of the files that this folder held and holds no longer."""
         inside = folder.rstrip(os.sep) + os.sep
         came_along = any(location.startswith(inside) for location in self._followed)
@@ -159,5 +159,5 @@ class Register:
                 deleted.append(entry)
         return [self._unclaimed.pop(entry.location) for entry in deleted]
 
-    def _is_free(self, entry: Entry) -> bool:
+    def _is_free(self, entry: SourceEntry) -> bool:
         return entry.location in self._unclaimed and entry.location not in self._wanted

@@ -16,7 +16,7 @@ from claimsift.documents import Passage
 from claimsift.errors import StoreError
 from claimsift.indexing import vector_file
 from claimsift.indexing.database import Database
-from claimsift.indexing.sources import Entry, complete_link, printable
+from claimsift.indexing.sources import SourceEntry, complete_link, printable
 
 if TYPE_CHECKING:
     import numpy as np
@@ -28,7 +28,7 @@ _MAX_QUERY_WORDS = 64
 _COMMON_WORDS = frozenset(
     "a an and are as at be by for from has have in is it its of on or that the this to was with".split()
 )
-_ENTRY_COLUMNS = ", ".join(field.name for field in fields(Entry))
+_ENTRY_COLUMNS = ", ".join(field.name for field in fields(SourceEntry))
 # The planner would rather scan all passages than use the index of unnamed ones.
 _PASSAGES = {False: "passages WHERE 1", True: "passages INDEXED BY unnamed_by_text WHERE subject IS NULL"}
 
@@ -65,7 +65,7 @@ class Store:
         """Equal for equal sources, and different after any change to them."""
         return hashlib.sha256(f"{self.encoder_name}\n{self.database.fact('content') or 0}".encode()).hexdigest()
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[SourceEntry]:
         return self._entries("ORDER BY name")
 
     def source_hash(self, source: str) -> str | None:
@@ -107,7 +107,7 @@ class Store:
         with self.snapshot():
             return self._passages([row for number in ids for row in self._rows(query, int(number))])
 
-    def passages_of(self, entry: Entry) -> list[Passage]:
+    def passages_of(self, entry: SourceEntry) -> list[Passage]:
         with self.snapshot():
             query = "SELECT source, subject, text, details FROM passages WHERE source = ? ORDER BY id"
             return self._passages(self._rows(query, entry.id))
@@ -179,10 +179,10 @@ class Store:
         with self.database.reading() as connection:
             return connection.execute(query, values).fetchall()
 
-    def _entries(self, condition: str, *values: Any) -> list[Entry]:
+    def _entries(self, condition: str, *values: Any) -> list[SourceEntry]:
         rows = self._rows(f"SELECT {_ENTRY_COLUMNS} FROM sources {condition}", *values)
         return [
-            Entry(number, name, os.fsdecode(location), relative and os.fsdecode(relative), *rest)
+            SourceEntry(number, name, os.fsdecode(location), relative and os.fsdecode(relative), *rest)
             for number, name, location, relative, *rest in rows
         ]
 

@@ -8,7 +8,7 @@ from pathlib import PurePath
 from claimsift.documents import Block, Document
 from claimsift.language.lexicon import is_common
 from claimsift.language.names import VARIANT_WORDS, looks_proper, name_key, name_spans, name_words, opening_name
-from claimsift.language.sentences import split_sentences
+from claimsift.language.sentence_breaks import split_sentences
 from claimsift.language.values import CODE, COUNT, DATE, find_values
 from claimsift.language.words import FUNCTION_WORDS, term_set, terms
 

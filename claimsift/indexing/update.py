@@ -9,9 +9,9 @@ from typing import Any
 from claimsift import readers
 from claimsift.errors import InputError, describe
 from claimsift.indexing import passages
-from claimsift.indexing.files import Found, read_file
+from claimsift.indexing.folders import FoundSources, read_file
 from claimsift.indexing.result import IndexResult, Problem, Progress
-from claimsift.indexing.sources import Entry, Register, public_url, relative_to
+from claimsift.indexing.sources import Register, SourceEntry, public_url, relative_to
 from claimsift.indexing.store import Store
 from claimsift.indexing.writer import Content, PassageRow, Writer, key_of
 from claimsift.models.encoder import Encoder
@@ -37,7 +37,9 @@ def read_content(data: bytes, name: str) -> Content:
 
 
 class Update:
-    def __init__(self, store: Store, writer: Writer, encoder: Encoder, found: Found, progress: Progress | None) -> None:
+    def __init__(
+        self, store: Store, writer: Writer, encoder: Encoder, found: FoundSources, progress: Progress | None
+    ) -> None:
         self._store = store
         self._writer = writer
         self._encoder = encoder
@@ -50,7 +52,7 @@ class Update:
             passed_over=found.passed_over,
             problems=[Problem(*each) for each in found.unreadable.items()],
         )
-        self._pending: list[tuple[Entry, Content | None]] = []
+        self._pending: list[tuple[SourceEntry, Content | None]] = []
         self._pending_passages = 0
         self._embedded = 0
 
@@ -121,7 +123,7 @@ class Update:
             self._fail(name, describe(error).removeprefix(f"{file_name}: "), old)
             return
         now = datetime.now(UTC).isoformat(timespec="seconds")
-        entry = Entry(id=old.id if old else None, sha256=sha256, version=self._version, retrieved_at=now, **place)
+        entry = SourceEntry(id=old.id if old else None, sha256=sha256, version=self._version, retrieved_at=now, **place)
         self._result.updated += old is not None
         self._result.added += old is None
         self._pending.append((entry, content))
@@ -129,7 +131,7 @@ class Update:
         if self._pending_passages >= _BATCH:
             self._flush()
 
-    def _fail(self, name: str, reason: str, old: Entry | None) -> None:
+    def _fail(self, name: str, reason: str, old: SourceEntry | None) -> None:
         self._result.problems.append(Problem(name, reason.removeprefix(f"{name}: "), kept=old is not None))
 
     def _flush(self) -> None:

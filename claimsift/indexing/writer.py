@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from claimsift.errors import StoreError
 from claimsift.indexing.database import Database
 from claimsift.indexing.result import Progress
-from claimsift.indexing.sources import Entry
+from claimsift.indexing.sources import SourceEntry
 
 if TYPE_CHECKING:
     import numpy as np
@@ -88,7 +88,7 @@ class Writer:
             connection.executemany("INSERT INTO texts VALUES (?, ?, ?)", rows)
             _set_facts(connection, encoder=encoder, dimensions=str(vectors.shape[1]), untidy="1")
 
-    def put_sources(self, sources: Sequence[tuple[Entry, Content | None]]) -> None:
+    def put_sources(self, sources: Sequence[tuple[SourceEntry, Content | None]]) -> None:
         """Add or replace sources. With no content, only the entry itself changes."""
         with self._database.writing() as connection:
             for entry, content in sources:
@@ -100,7 +100,7 @@ class Writer:
                 if content is not None:
                     _insert_content(connection, source, content)
 
-    def remove(self, entries: Sequence[Entry]) -> None:
+    def remove(self, entries: Sequence[SourceEntry]) -> None:
         with self._database.writing() as connection:
             for entry in entries:
                 _delete_content(connection, entry.id)
@@ -121,7 +121,7 @@ def _set_facts(connection: sqlite3.Connection, **facts: str) -> None:
     connection.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", facts.items())
 
 
-def _insert_entry(connection: sqlite3.Connection, entry: Entry) -> int:
+def _insert_entry(connection: sqlite3.Connection, entry: SourceEntry) -> int:
     row = asdict(entry) | {
         "location": os.fsencode(entry.location),
         "relative": entry.relative and os.fsencode(entry.relative),

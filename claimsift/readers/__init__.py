@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 from claimsift.documents import Block, Document
 from claimsift.errors import InputError, describe
 from claimsift.readers.limits import MAX_FILE_BYTES, MEGABYTE, TOO_DEEP
-from claimsift.readers.namesakes import tell_apart
+from claimsift.readers.repeated_names import tell_apart
 
 __all__ = ["READER_VERSION", "SUFFIXES", "read_documents", "read_text"]
 
@@ -21,7 +21,7 @@ _FORMATS = {
     "html.page": ".html .htm .xhtml",
     "html.archive": ".mhtml .mht",
     "markdown": ".md .markdown .mdx",
-    "text": ".txt .text",
+    "plain_text": ".txt .text",
     "json": ".json .jsonl .ndjson",
     "yaml": ".yaml .yml",
     "csv": ".csv .tsv",
@@ -74,13 +74,13 @@ def _read(data: bytes, suffix: str) -> Iterable[Document]:
 
 def read_text(text: str, title: str = "") -> list[Document]:
     """The documents in a string of unknown kind: plain text, `Label: value` lines, Markdown, HTML or JSON."""
-    from claimsift.readers import text as plain
+    from claimsift.readers import plain_text
 
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     documents: list[Document] = []
     with suppress(InputError, RecursionError):  # then it only looked like markup
         documents = [document for document in _read_markup(text) if document.blocks]
-    documents = documents or [document for document in plain.read_string(text, title) if document.blocks]
+    documents = documents or [document for document in plain_text.read_string(text, title) if document.blocks]
     if not documents and text.strip():
         documents = [Document("", [Block(" ".join(text.split()))])]
     if title and len(documents) == 1:

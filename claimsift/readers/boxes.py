@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from claimsift.documents import Block
-from claimsift.readers.wording import as_label, is_prose
+from claimsift.readers.line_kinds import as_label, is_prose
 
 TICKED, UNTICKED = "☒", "☐"
 _YES = "☒☑🗹✓✔✅🗸"

@@ -13,7 +13,7 @@ from claimsift.errors import InputError
 from claimsift.readers.boxes import with_boxes_read
 from claimsift.readers.html.elements import fragment_text
 from claimsift.readers.limits import MAX_NESTING, TOO_DEEP
-from claimsift.readers.wording import is_link, is_prose, is_unit, one_line, split_label, tidy
+from claimsift.readers.line_kinds import is_link, is_prose, is_unit, one_line, split_label, tidy
 
 # Keys as `key_of` spells them, best first.
 NAME_KEYS = (

@@ -7,12 +7,12 @@ from typing import Any
 from claimsift.documents import Document
 from claimsift.readers import outline
 from claimsift.readers.boxes import TICKED, UNTICKED
+from claimsift.readers.laid_out_pairs import add_item, grouped, with_pairs
 from claimsift.readers.limits import check_archive
+from claimsift.readers.line_kinds import is_label, one_line, raised, split_label, tidy, without_marks
 from claimsift.readers.markdown import opening_heading
-from claimsift.readers.pairs import add_item, grouped, with_pairs
 from claimsift.readers.symbols import as_drawn
 from claimsift.readers.tree import Node
-from claimsift.readers.wording import is_label, one_line, raised, split_label, tidy, without_marks
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _SIGNS = {f"{_W}tab": "\t", f"{_W}br": "\n", f"{_W}cr": "\n", f"{_W}noBreakHyphen": "-"}

@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from claimsift.language.sentences import split_sentences
+from claimsift.language.sentence_breaks import split_sentences
+from claimsift.readers.line_kinds import BULLET, as_label, is_label, is_prose, split_label
 from claimsift.readers.tree import Node
-from claimsift.readers.wording import BULLET, as_label, is_label, is_prose, split_label
 
 MINOR = 9  # the level of a line that only looks like a heading
 NOTES = re.compile(r"(?:foot)?notes?:?", re.IGNORECASE)

@@ -10,8 +10,8 @@ from claimsift.readers import outline
 from claimsift.readers.catalogue import key_of, record_document
 from claimsift.readers.decoding import decode
 from claimsift.readers.html import elements
+from claimsift.readers.line_kinds import split_label
 from claimsift.readers.tree import Node
-from claimsift.readers.wording import split_label
 
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+) *\n(.*?)\n(?:\1|\.\.\.) *(?:\n|$)", re.DOTALL)
 _SITE_KEYS = set(

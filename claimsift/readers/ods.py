@@ -10,7 +10,7 @@ from claimsift.documents import Document
 from claimsift.errors import InputError
 from claimsift.readers.cells import Cells
 from claimsift.readers.limits import MAX_CELLS, TOO_MANY_CELLS, check_archive
-from claimsift.readers.tables.workbooks import LAST_COLUMN, Sheet, workbook_documents
+from claimsift.readers.tables.workbooks import LAST_COLUMN, Worksheet, workbook_documents
 
 _NUMBER = re.compile(r"[-−]?\d(?:[\d.,'\s/]*\d)?(?:E[-+]?\d+)?")
 
@@ -19,7 +19,7 @@ def read(data: bytes) -> Iterator[Document]:
     return workbook_documents(all_sheets(data))
 
 
-def all_sheets(data: bytes) -> list[Sheet]:
+def all_sheets(data: bytes) -> list[Worksheet]:
     import odfdo
 
     file = io.BytesIO(data)
@@ -29,9 +29,9 @@ def all_sheets(data: bytes) -> list[Sheet]:
     return [_sheet(table, is_hidden=table.style in hiding) for table in body.tables]
 
 
-def _sheet(table: Any, is_hidden: bool) -> Sheet:
+def _sheet(table: Any, is_hidden: bool) -> Worksheet:
     rows: list[Cells] = []
-    sheet = Sheet(table.name or "", rows, is_hidden=is_hidden)
+    sheet = Worksheet(table.name or "", rows, is_hidden=is_hidden)
     for column, numbers in _numbered(table.get_elements(".//table:table-column"), "columns"):
         if _is_hidden(column):
             sheet.hidden_columns.update(numbers[:LAST_COLUMN])
@@ -47,7 +47,7 @@ def _sheet(table: Any, is_hidden: bool) -> Sheet:
     return sheet
 
 
-def _row(row: Any, top: int, sheet: Sheet) -> list[str]:
+def _row(row: Any, top: int, sheet: Worksheet) -> list[str]:
     """The row's texts. Its merged cells are added to the sheet's."""
     texts: list[str] = []
     for cell, columns in _numbered(row.children, "columns"):

@@ -17,12 +17,12 @@ from claimsift.readers.headings import (
     states_something,
     with_questions_apart,
 )
-from claimsift.readers.pairs import with_stacked_pairs
-from claimsift.readers.tables import columns, directions, grids, values
+from claimsift.readers.laid_out_pairs import with_stacked_pairs
+from claimsift.readers.line_kinds import BULLET, as_label, is_label, is_prose, split_label
+from claimsift.readers.tables import column_roles, directions, grids, named_values
 from claimsift.readers.tables.products import row_documents
 from claimsift.readers.tables.stacks import stacked_tables
 from claimsift.readers.tree import Node
-from claimsift.readers.wording import BULLET, as_label, is_label, is_prose, split_label
 
 OTHER_VOICES = re.compile(
     r"(?:(?:customer|user|reader|top|product) )?(?:reviews|ratings (?:and|&) reviews|testimonials)(?: \(\d+\))?"
@@ -213,7 +213,7 @@ class _Outline:
                 product.blocks = [replace(block, page=rows[0][0].page) for block in product.blocks]
                 self.products.append(replace(product, url=self.main.url, brand=product.brand or self.main.brand))
             return
-        for headings, label, column, cell in values.entries(rows):
+        for headings, label, column, cell in named_values.entries(rows):
             here = replace(within.under(*headings), column=column or within.column)
             if label:
                 self._value(label, cell, here)
@@ -251,4 +251,4 @@ def _is_remark_on(above: Block, block: Block) -> bool:
 
 def _has_only_values(rows: grids.Grid) -> bool:
     """Whether all columns but the first hold values."""
-    return len(columns.find_columns([], rows).values) == len(rows[0]) - 1
+    return len(column_roles.find_columns([], rows).values) == len(rows[0]) - 1

@@ -6,12 +6,12 @@ from typing import Any
 
 from claimsift.documents import Document
 from claimsift.readers import outline
+from claimsift.readers.laid_out_pairs import add_item, grouped
 from claimsift.readers.limits import check_archive
-from claimsift.readers.pairs import add_item, grouped
+from claimsift.readers.line_kinds import one_line, raised, tidy, without_marks
 from claimsift.readers.symbols import as_drawn
 from claimsift.readers.tree import Node
 from claimsift.readers.typed_lines import text_layout
-from claimsift.readers.wording import one_line, raised, tidy, without_marks
 
 _MARGINS = {"DATE", "FOOTER", "HEADER", "SLIDE_NUMBER"}
 

@@ -2,9 +2,9 @@
 
 import re
 
-from claimsift.readers.pairs import grouped
+from claimsift.readers.laid_out_pairs import grouped
+from claimsift.readers.line_kinds import BULLET, is_label, is_prose, split_label, tidy, without_marks
 from claimsift.readers.tree import Node
-from claimsift.readers.wording import BULLET, is_label, is_prose, split_label, tidy, without_marks
 
 _RULE = re.compile(r"[-=_*~#+|` ]{3,}")
 GAP = re.compile(r"\t| {3,}|(?<!\.)\.{4,}| \| ")

@@ -7,14 +7,14 @@ from typing import Any
 from claimsift.documents import Document
 from claimsift.errors import InputError
 from claimsift.readers.cells import Cells, shown
-from claimsift.readers.tables.workbooks import Sheet, workbook_documents
+from claimsift.readers.tables.workbooks import Worksheet, workbook_documents
 
 
 def read(data: bytes) -> Iterator[Document]:
     return workbook_documents(all_sheets(data))
 
 
-def all_sheets(data: bytes) -> list[Sheet]:
+def all_sheets(data: bytes) -> list[Worksheet]:
     import xlrd
 
     try:
@@ -24,7 +24,7 @@ def all_sheets(data: bytes) -> list[Sheet]:
             raise InputError("it is encrypted. Save it without a password.") from None
         raise InputError("it is damaged, or is another kind of file named .xls. Open it and save it as XLSX.") from None
     return [
-        Sheet(
+        Worksheet(
             sheet.name,
             _rows(sheet),
             merged=[(left + 1, top + 1, right, bottom) for top, bottom, left, right in sheet.merged_cells],

@@ -6,18 +6,18 @@ from typing import Any
 
 from claimsift.documents import Document
 from claimsift.readers import cells
-from claimsift.readers.tables.workbooks import LAST_COLUMN, Sheet, workbook_documents
+from claimsift.readers.tables.workbooks import LAST_COLUMN, Worksheet, workbook_documents
 
 
 def read(data: bytes) -> Iterator[Document]:
     return workbook_documents(list(map(_sheet, cells.visible_sheets(cells.open_workbook(io.BytesIO(data))))))
 
 
-def _sheet(worksheet: Any) -> Sheet:
+def _sheet(worksheet: Any) -> Worksheet:
     from lxml import etree
     from openpyxl.utils import range_boundaries
 
-    sheet = Sheet(worksheet.title, cells.sheet_rows(worksheet))
+    sheet = Worksheet(worksheet.title, cells.sheet_rows(worksheet))
     tags = ("{*}row", "{*}col", "{*}mergeCell", "{*}filterColumn")
     with worksheet._get_source() as source:  # openpyxl gives the layout only for a workbook that is all in memory
         for _, element in etree.iterparse(source, tag=tags, resolve_entities=False, huge_tree=True):

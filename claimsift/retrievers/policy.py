@@ -7,7 +7,7 @@ from claimsift.documents import Passage
 from claimsift.indexing.passages import search_text
 from claimsift.indexing.search import Library
 from claimsift.language.names import looks_proper, name_key, name_spans, name_words
-from claimsift.language.sentences import sentence_spans
+from claimsift.language.sentence_breaks import sentence_spans
 from claimsift.language.words import atoms, findable_terms, term, term_set, terms
 from claimsift.records import Claim, Row
 from claimsift.settings import Settings

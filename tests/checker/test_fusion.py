@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from claimsift.checker.chunks import Cutter, shrink
-from claimsift.checker.fusion import Grid, fuse
+from claimsift.checker.fusion import ScoreGrid, fuse
 from claimsift.protocols import Score
 
 texts = st.lists(st.sampled_from(["Lid", "oak", "2.5", ". ", "! ", " ", "\n", "壶。", "x" * 30]), max_size=40).map(
@@ -32,7 +32,7 @@ def test_chunks_fit_and_hold_the_whole_document_once(document, size, room):
 
 
 def grid(*rows):
-    return Grid([], [], [[Score(support=s, contradiction=c) for s, c in row] for row in rows])
+    return ScoreGrid([], [], [[Score(support=s, contradiction=c) for s, c in row] for row in rows])
 
 
 def test_support_is_the_worst_sentences_best_chunk():
@@ -46,4 +46,4 @@ def test_one_contradicted_sentence_is_enough_unless_another_chunk_supports_it():
 
 
 def test_a_failed_cell_fails_the_pair():
-    assert fuse(Grid([], [], [[Score(support=1)], [Score(error="down")]])).error == "down"
+    assert fuse(ScoreGrid([], [], [[Score(support=1)], [Score(error="down")]])).error == "down"

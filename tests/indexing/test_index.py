@@ -8,7 +8,7 @@ import pytest
 
 from claimsift import readers
 from claimsift.errors import InputError, ModelError
-from claimsift.indexing import files, passages
+from claimsift.indexing import folders, passages
 from claimsift.indexing.index import Index, index_for
 from claimsift.models.encoder import Encoder
 from claimsift.settings import Settings
@@ -112,7 +112,7 @@ def test_bad_files_are_named_and_the_rest_are_indexed(index, docs):
 
 
 def test_a_huge_file_is_refused_unread(index, docs, monkeypatch):
-    monkeypatch.setattr(files, "MAX_FILE_BYTES", 10)
+    monkeypatch.setattr(folders, "MAX_FILE_BYTES", 10)
     assert "Split it" in index.add(docs / "x2.md").problems[0].reason
 
 

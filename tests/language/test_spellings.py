@@ -5,7 +5,7 @@ import random
 import pytest
 
 from claimsift.language.arithmetic import compare
-from claimsift.language.labels import label_unit
+from claimsift.language.label_units import label_unit
 from claimsift.language.values import find_values
 
 

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from claimsift.language import units
-from claimsift.language.labels import label_unit
+from claimsift.language.label_units import label_unit
 from claimsift.language.values import find_values
 from tests.support.noise import noise
 

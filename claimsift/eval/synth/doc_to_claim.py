@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from claimsift.errors import InputError
 from claimsift.eval.synth.steps import Example, Steps, Unusable
-from claimsift.language.sentences import sentence_spans
+from claimsift.language.sentence_breaks import sentence_spans
 
 CHUNKS = 3
 SHORTEST = 500  # characters in a row's document

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from claimsift.errors import InputError
-from claimsift.readers.answers.files import WORKBOOKS, read_records
+from claimsift.readers.answers.file_records import WORKBOOKS, read_records
 from claimsift.readers.answers.roles import PAIRS, Roles
 from claimsift.readers.decoding import decode
 

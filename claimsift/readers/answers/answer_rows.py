@@ -14,13 +14,13 @@ from claimsift.errors import InputError
 from claimsift.readers.answers import roles as usual
 from claimsift.readers.answers.cell_values import as_list, as_passages, is_blank
 from claimsift.readers.answers.conversations import with_conversation
-from claimsift.readers.answers.files import name_of, read_records
+from claimsift.readers.answers.file_records import name_of, read_records
 from claimsift.readers.answers.record import LOOK_AHEAD, Record, Warn, warn_in_python
 from claimsift.readers.answers.roles import Roles, column_key, keys_of, listed
 from claimsift.readers.answers.variant_rows import with_variants_folded
 from claimsift.readers.catalogue import key_of
+from claimsift.readers.line_kinds import is_unit
 from claimsift.readers.tables.directions import TOTALS
-from claimsift.readers.wording import is_unit
 from claimsift.records import Row
 
 _FLAGGED = {

@@ -10,7 +10,7 @@ from claimsift.readers.answers.record import Record, Warn
 from claimsift.readers.answers.roles import Roles, column_key
 from claimsift.readers.answers.table_records import Table
 from claimsift.readers.cells import Cells
-from claimsift.readers.tables.workbooks import Sheet
+from claimsift.readers.tables.workbooks import Worksheet
 
 OLD_SIGNATURE, ZIP_SIGNATURE = b"\xd0\xcf\x11\xe0", b"PK\x03\x04"
 _UNSAVED = "\0"  # stands for a formula with no saved value; no cell can hold this character
@@ -46,7 +46,7 @@ def _unsaved_formula(record: Record, roles: Roles) -> str | None:
     )
 
 
-def _sheets(file: IO[bytes], suffix: str) -> list[Sheet]:
+def _sheets(file: IO[bytes], suffix: str) -> list[Worksheet]:
     """The content decides the format. An encrypted XLSX file starts as an XLS file does."""
     is_old = file.read(4) == OLD_SIGNATURE and suffix not in (".xlsx", ".xlsm")
     is_open_document = zipfile.is_zipfile(file) and "content.xml" in zipfile.ZipFile(file).namelist()
@@ -54,7 +54,7 @@ def _sheets(file: IO[bytes], suffix: str) -> list[Sheet]:
     if is_old or is_open_document:
         return (xls if is_old else ods).all_sheets(file.read())
     worksheets = cells.open_workbook(file).worksheets
-    return [Sheet(own.title, _marked_rows(own), is_hidden=own.sheet_state != "visible") for own in worksheets]
+    return [Worksheet(own.title, _marked_rows(own), is_hidden=own.sheet_state != "visible") for own in worksheets]
 
 
 def _marked_rows(worksheet: Any) -> Iterator[Cells]:

@@ -4,9 +4,9 @@ import re
 from itertools import islice
 from typing import Any
 
+from claimsift.readers.html.dom import drop, is_cell, roles, text_of
 from claimsift.readers.html.marks import YES_OR_NO, fills
-from claimsift.readers.html.nodes import drop, is_cell, roles, text_of
-from claimsift.readers.wording import is_prose
+from claimsift.readers.line_kinds import is_prose
 
 _UNREAD = (
     "script style noscript template iframe object embed canvas video audio select textarea input head map progress"

@@ -3,7 +3,7 @@
 from typing import Any
 
 from claimsift.readers.boxes import TICKED, UNTICKED
-from claimsift.readers.html.nodes import drop, is_cell, roles, set_text, text_of
+from claimsift.readers.html.dom import drop, is_cell, roles, set_text, text_of
 
 _LONGEST_CONTACT_FORM = 3000  # characters; some sites wrap the whole page in a form
 _MOST_OPTIONS = 20  # a longer menu lists countries or years

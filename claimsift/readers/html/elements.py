@@ -6,15 +6,15 @@ from typing import Any
 from claimsift.errors import InputError
 from claimsift.readers.html.clutter import remove_unread
 from claimsift.readers.html.controls import resolve_controls
+from claimsift.readers.html.dom import roles, text_of
 from claimsift.readers.html.hidden import remove_hidden
 from claimsift.readers.html.inline import INLINE, text_node
 from claimsift.readers.html.marks import resolve_marks
-from claimsift.readers.html.nodes import roles, text_of
+from claimsift.readers.laid_out_pairs import grouped, with_pairs
 from claimsift.readers.limits import MAX_NESTING, TOO_DEEP, TOO_MANY_CELLS
-from claimsift.readers.pairs import grouped, with_pairs
+from claimsift.readers.line_kinds import one_line
 from claimsift.readers.tree import Node
 from claimsift.readers.typed_lines import text_layout
-from claimsift.readers.wording import one_line
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _CELL_ROLES = {"cell", "gridcell", "rowheader", "columnheader"}
@@ -59,10 +59,10 @@ def fragment_text(markup: str) -> str:
 
 
 def layout(root: Any) -> Node:
-    return _Builder(root).node(root)
+    return _LayoutBuilder(root).node(root)
 
 
-class _Builder:
+class _LayoutBuilder:
     def __init__(self, root: Any) -> None:
         self.blocks: set[Any] = set()  # the elements that break a line, or hold one that does
         for element in root.iter():

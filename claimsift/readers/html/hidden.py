@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from claimsift.readers.html.nodes import drop, roles, text_of
+from claimsift.readers.html.dom import drop, roles, text_of
 
 _HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))", re.IGNORECASE)
 _HIDING_CLASSES = {"hidden", "d-none", "is-hidden"}  # as the common CSS frameworks spell it

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
+from claimsift.readers.line_kinds import one_line, tidy, without_marks
 from claimsift.readers.tree import Node
-from claimsift.readers.wording import one_line, tidy, without_marks
 
 INLINE = set(
     "a abbr b bdi bdo big br cite code data dfn em font i img ins kbd label link mark meta nobr output picture q "

@@ -4,9 +4,9 @@ import re
 from itertools import islice
 from typing import Any
 
-from claimsift.readers.html.nodes import is_cell, set_text, text_of
+from claimsift.readers.html.dom import is_cell, set_text, text_of
+from claimsift.readers.line_kinds import FOOTNOTE_MARK, raised
 from claimsift.readers.symbols import as_drawn
-from claimsift.readers.wording import FOOTNOTE_MARK, raised
 
 _UNSEEN_NAME = re.compile(r"visually-?hidden|sr-only|screen-?reader")
 YES_OR_NO = re.compile(

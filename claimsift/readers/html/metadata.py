@@ -7,8 +7,8 @@ from typing import Any
 
 from claimsift.documents import Document
 from claimsift.readers.catalogue import CODE_KEYS, key_of, record_document
-from claimsift.readers.html.nodes import text_of
-from claimsift.readers.wording import one_line
+from claimsift.readers.html.dom import text_of
+from claimsift.readers.line_kinds import one_line
 
 _PRODUCT_TYPE = re.compile(r"\b(?:Product|ProductGroup|ProductModel|IndividualProduct|Vehicle|Car|Drug)\b")
 _FACTS = {"name", "brand", "manufacturer", "model", "description", "color", "material", "size", "weight", "width"}

@@ -7,15 +7,15 @@ from claimsift.documents import Document
 from claimsift.errors import InputError
 from claimsift.readers import outline
 from claimsift.readers.pdf.aligned import aligned_tables
-from claimsift.readers.pdf.file import read_pages
 from claimsift.readers.pdf.flow import flow
+from claimsift.readers.pdf.geometry import Neighbours, Page, Phrase, box_of
 from claimsift.readers.pdf.grid import grid_of
 from claimsift.readers.pdf.margins import running_matter
+from claimsift.readers.pdf.opening import read_pages
 from claimsift.readers.pdf.order import Piece, in_reading_order
-from claimsift.readers.pdf.page import Neighbours, Page, Phrase, box_of
 from claimsift.readers.pdf.paragraphs import text_pieces
 from claimsift.readers.pdf.ruled import ruled_tables
-from claimsift.readers.pdf.tables import table_nodes
+from claimsift.readers.pdf.table_nodes import table_nodes
 from claimsift.readers.pdf.titles import names_of
 from claimsift.readers.tree import Node
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from claimsift.readers.pdf.page import Line, Neighbours, Page, Phrase, box_of, lines_of
+from claimsift.readers.line_kinds import is_figure, is_label, is_prose
+from claimsift.readers.pdf.geometry import Line, Neighbours, Page, Phrase, box_of, lines_of
 from claimsift.readers.pdf.ties import prose_lines, ties_of
 from claimsift.readers.pdf.wrapping import is_unfinished, opens_item, starts_midway
 from claimsift.readers.pdf.written import wrapped_rows
-from claimsift.readers.wording import is_figure, is_label, is_prose
 
 _RECENT_ROWS = 25  # with as many from the top, enough to tell whether a line belongs to a table
 _RECENT_PHRASES = 300

@@ -4,13 +4,13 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from claimsift.readers.pairs import grouped
+from claimsift.readers.laid_out_pairs import grouped
+from claimsift.readers.line_kinds import BULLET, is_prose
 from claimsift.readers.pdf.order import Piece
 from claimsift.readers.pdf.ranks import STRAY, mark_headings
 from claimsift.readers.pdf.wrapping import is_unfinished, join, opens_item
 from claimsift.readers.tables.grids import split_header
 from claimsift.readers.tree import Node
-from claimsift.readers.wording import BULLET, is_prose
 
 
 def flow(pages: list[list[Piece]], body_size: float, names: list[str]) -> Node:

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
-from claimsift.readers.pdf.page import Phrase
+from claimsift.readers.line_kinds import raised
+from claimsift.readers.pdf.geometry import Phrase
 from claimsift.readers.pdf.rules import Turn
 from claimsift.readers.symbols import character
-from claimsift.readers.wording import raised
 
 _BOLD = re.compile(r"bold|black|heavy|demi|-bd|-blk|-hv|cmbx", re.IGNORECASE)
 _MEDIUM = re.compile(r"medi|-md", re.IGNORECASE)

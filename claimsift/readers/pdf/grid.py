@@ -5,15 +5,15 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
-from claimsift.readers.pdf.columns import Columns, Span
+from claimsift.readers.pdf.column_spans import ColumnSpans, Span
+from claimsift.readers.pdf.geometry import Line, Page, Phrase
 from claimsift.readers.pdf.headers import AMOUNT, add_empty_columns, header_cells, header_height
-from claimsift.readers.pdf.page import Line, Page, Phrase
 from claimsift.readers.pdf.wrapping import cell_of, is_unfinished, opens_item, starts_midway
 from claimsift.readers.tree import Node
 
 
 @dataclass
-class Row:
+class UnruledRow:
     cells: list[Node]
     label: Phrase | None  # its first line, which tells how far the row is indented
 
@@ -23,9 +23,9 @@ class Row:
 
 
 @dataclass
-class Grid:
+class UnruledTable:
     header: list[Node]  # empty if nothing in the layout sets a header apart
-    rows: list[Row]
+    rows: list[UnruledRow]
 
 
 @dataclass
@@ -44,26 +44,26 @@ class _Draft:
         return [phrase for span, phrases in self.cells.items() if span.first > 0 for phrase in phrases]
 
 
-def grid_of(lines: list[Line], page: Page) -> Grid:
+def grid_of(lines: list[Line], page: Page) -> UnruledTable:
     start = header_height(lines, page)
     body = lines[start:]
-    columns = Columns(body, page)
+    columns = ColumnSpans(body, page)
     add_empty_columns(columns, lines[:start])
     drafts = _Rows(body, columns, page).drafts()
-    rows: list[Row] = []
+    rows: list[UnruledRow] = []
     for draft in drafts:
-        rows.append(Row(_cells(draft, columns), next(iter(draft.label), None)))
+        rows.append(UnruledRow(_cells(draft, columns), next(iter(draft.label), None)))
         if draft.repeats_label:
             rows[-1].cells[0], rows[-1].label = rows[-2].cells[0], rows[-2].label
     if len(columns) > 2:
         _spread_groups(rows, drafts, columns, page)
-    return Grid(header_cells(lines[:start], columns), rows)
+    return UnruledTable(header_cells(lines[:start], columns), rows)
 
 
 class _Rows:
     """Gathers lines into rows. A cell may be wrapped, and may stand level with the top or the middle of its row."""
 
-    def __init__(self, lines: list[Line], columns: Columns, page: Page) -> None:
+    def __init__(self, lines: list[Line], columns: ColumnSpans, page: Page) -> None:
         self.lines = lines
         self.columns = columns
         self.is_labelled = [columns.hit(line[0]).first == 0 for line in lines]
@@ -148,7 +148,7 @@ def _is_amount(text: str) -> bool:
     return bool(AMOUNT.match(text)) and text[0] != "(" and sum(map(str.isalpha, text)) < 6
 
 
-def _cells(draft: _Draft, columns: Columns) -> list[Node]:
+def _cells(draft: _Draft, columns: ColumnSpans) -> list[Node]:
     """The row's cells. Phrases whose columns overlap are lines of one cell."""
     groups: list[tuple[Span, list[Phrase]]] = []
     for span, phrases in sorted(draft.cells.items()):
@@ -164,7 +164,7 @@ def _cells(draft: _Draft, columns: Columns) -> list[Node]:
     return cells
 
 
-def _spread_groups(rows: list[Row], drafts: list[_Draft], columns: Columns, page: Page) -> None:
+def _spread_groups(rows: list[UnruledRow], drafts: list[_Draft], columns: ColumnSpans, page: Page) -> None:
     """Where the rules between some rows stop short of the first column, its one cell spans those rows."""
     tops = [min(phrase.middle for cell in draft.cells.values() for phrase in cell) for draft in drafts]
     edges = [edge.at for edge in page.edges_between(tops[0], tops[-1]) if edge.start < columns.right(0) - 2 < edge.end]

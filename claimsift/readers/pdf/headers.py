@@ -2,8 +2,8 @@
 
 import re
 
-from claimsift.readers.pdf.columns import Columns, Span
-from claimsift.readers.pdf.page import Line, Page, Phrase
+from claimsift.readers.pdf.column_spans import ColumnSpans, Span
+from claimsift.readers.pdf.geometry import Line, Page, Phrase
 from claimsift.readers.pdf.wrapping import join, starts_midway
 from claimsift.readers.tree import Node
 
@@ -15,7 +15,7 @@ _MAX_PLAIN_LINES = 3  # more, with nothing to set them apart, are the end of a r
 
 def header_height(lines: list[Line], page: Page) -> int:
     """How many lines head the table, if their type, their place or a rule sets them apart."""
-    labels_end = Columns(lines, page).right(0)
+    labels_end = ColumnSpans(lines, page).right(0)
     values = [[phrase for phrase in line if phrase.left >= labels_end] for line in lines]
     if max(map(len, values)) < 2:
         return 0
@@ -88,7 +88,7 @@ def _is_centred_label(lines: list[Line]) -> bool:
     return lines[1][0].base - lines[0][0].base < 0.9 * lines[0][0].size
 
 
-def add_empty_columns(columns: Columns, header: list[Line]) -> None:
+def add_empty_columns(columns: ColumnSpans, header: list[Line]) -> None:
     """A header may name a column that no row fills, such as the least values where only typical ones are given."""
     last = header[-1] if header else []
     unused = [[p.left, p.right] for p in last if not any(p.overlaps(*extent) for extent in columns.extents)]
@@ -96,7 +96,7 @@ def add_empty_columns(columns: Columns, header: list[Line]) -> None:
         columns.extents = sorted(columns.extents + unused)
 
 
-def header_cells(lines: list[Line], columns: Columns) -> list[Node]:
+def header_cells(lines: list[Line], columns: ColumnSpans) -> list[Node]:
     """One name for each column, from all that stands above it."""
     names = [""] * len(columns) if lines else []
     below: dict[Phrase, Span] = {}

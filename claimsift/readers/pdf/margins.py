@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from itertools import pairwise
 
-from claimsift.readers.pdf.page import Line, Page, Phrase, lines_of
+from claimsift.readers.pdf.geometry import Line, Page, Phrase, lines_of
 
 _MARGIN = 0.1  # of the page's height, in which headers and footers stand
 _DEEP_MARGIN = 0.16  # in which only what stands on most pages is one

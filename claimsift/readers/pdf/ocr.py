@@ -9,7 +9,7 @@ from typing import Any
 
 import pypdfium2.raw as pdfium
 
-from claimsift.readers.pdf.page import Page, Phrase, lines_of
+from claimsift.readers.pdf.geometry import Page, Phrase, lines_of
 from claimsift.readers.pdf.phrases import plain_text
 
 INSTALL = 'Install the `ocr` extra with `pip install ".[ocr]"` in claimsift\'s folder, or `pip install rapidocr`.'

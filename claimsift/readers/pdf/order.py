@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from claimsift.readers.pdf.page import Box, Phrase
+from claimsift.readers.pdf.geometry import Box, Phrase
 from claimsift.readers.tree import Node
 
 _MAX_DEPTH = 8

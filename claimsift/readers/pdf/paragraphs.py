@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from claimsift.readers.line_kinds import is_prose, split_label
+from claimsift.readers.pdf.geometry import Neighbours, Phrase, box_of
 from claimsift.readers.pdf.order import Piece
-from claimsift.readers.pdf.page import Neighbours, Phrase, box_of
-from claimsift.readers.pdf.tables import SCALE
+from claimsift.readers.pdf.table_nodes import SCALE
 from claimsift.readers.pdf.ties import is_caption, is_card, prose_lines
 from claimsift.readers.pdf.wrapping import is_unfinished, join, opens_item, runs_on, starts_midway
 from claimsift.readers.tree import Node
-from claimsift.readers.wording import is_prose, split_label
 
 _HEADING_LINES = 3
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from claimsift.language.lexicon import is_common
-from claimsift.readers.pdf.page import Line, Neighbours, Page, Phrase, lines_of, merged
-from claimsift.readers.wording import raised, tidy, without_marks
+from claimsift.readers.line_kinds import raised, tidy, without_marks
+from claimsift.readers.pdf.geometry import Line, Neighbours, Page, Phrase, lines_of, merged
 
 _BULLETS = "•·▪■●◦○‣►▶»◆♦❖➢➤◾◼∙⚫"
 _LIST_MARK = re.compile(rf"[{_BULLETS}*+✓✔☐☑☒]|\d{{1,2}}[.)]|\((?:\d{{1,2}}|[a-z])\)|[a-z][.)]")

@@ -5,11 +5,11 @@ from collections import Counter
 from itertools import pairwise
 
 from claimsift.readers.headings import MINOR
+from claimsift.readers.line_kinds import is_label, is_prose, split_label
 from claimsift.readers.pdf.order import Piece
-from claimsift.readers.pdf.tables import SCALE
+from claimsift.readers.pdf.table_nodes import SCALE
 from claimsift.readers.pdf.wrapping import opens_item
 from claimsift.readers.tree import Node
-from claimsift.readers.wording import is_label, is_prose, split_label
 
 STRAY = re.compile(r"[-\d.,]+|\w|TM")  # a mark on a chart's axis or in a drawing
 _Style = tuple[int, bool]  # a heading's size, and whether it is bold

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from claimsift.readers.pdf.page import Page, Phrase, Rule, lines_of
+from claimsift.readers.pdf.geometry import Page, Phrase, Rule, lines_of
 from claimsift.readers.pdf.wrapping import cell_of
 from claimsift.readers.tree import Node
 

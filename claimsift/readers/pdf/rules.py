@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
-from claimsift.readers.pdf.page import Rule
+from claimsift.readers.pdf.geometry import Rule
 
 _MAX_RULES = 3000  # more than this is a drawing
 _MAX_OBJECTS = 30_000

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from claimsift.readers.pdf.page import Neighbours, Page, Phrase
+from claimsift.readers.line_kinds import is_label, split_label
+from claimsift.readers.pdf.geometry import Neighbours, Page, Phrase
 from claimsift.readers.pdf.wrapping import is_unfinished, opens_item, starts_midway
-from claimsift.readers.wording import is_label, split_label
 
 Tie = tuple[Phrase, Phrase]
 _CELL_LINES = 4  # that the file may write between two neighbouring cells

@@ -4,9 +4,9 @@ import re
 from itertools import pairwise
 
 from claimsift.language.lexicon import is_common
-from claimsift.readers.pdf.page import Phrase, lines_of, merged
+from claimsift.readers.line_kinds import BULLET, is_figure, is_unit, split_label
+from claimsift.readers.pdf.geometry import Phrase, lines_of, merged
 from claimsift.readers.tree import Node
-from claimsift.readers.wording import BULLET, is_figure, is_unit, split_label
 
 _UNFINISHED = re.compile(r"(?:\b(?:and|or|of|the|for|with|to|in|at|a|an|per|by|on|from)|\b(?:AND|OF)|.[,/&(+–-])$")
 _ITEM = re.compile(r"(?:\d{1,2}[.)]|\(\d{1,2}\)|[☐☑☒✓✔]|\*+|[†‡]) |\[\d|\*+\w")

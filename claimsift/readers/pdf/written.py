@@ -2,10 +2,10 @@
 
 from itertools import pairwise
 
-from claimsift.readers.pdf.page import Phrase, box_of
+from claimsift.readers.line_kinds import is_prose
+from claimsift.readers.pdf.geometry import Phrase, box_of
 from claimsift.readers.pdf.ties import is_caption
 from claimsift.readers.pdf.wrapping import is_unfinished, starts_midway
-from claimsift.readers.wording import is_prose
 
 Cell = list[Phrase]
 Row = list[Cell]

@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from claimsift.readers.catalogue import CODE_KEYS, NAME_KEYS, key_of
+from claimsift.readers.line_kinds import as_label, is_amount, is_dash, is_figure, is_label, is_unit
 from claimsift.readers.tree import Node
-from claimsift.readers.wording import as_label, is_amount, is_dash, is_figure, is_label, is_unit
 
 Grid = list[list[Node]]
 Header = list[tuple[str, ...]]  # each column's headers, from the top down

@@ -7,10 +7,10 @@ from itertools import chain
 
 from claimsift.documents import Document
 from claimsift.readers.catalogue import BRAND_KEYS, CODE_KEYS, NAME_KEYS, key_of, own_key, record_document
+from claimsift.readers.line_kinds import is_amount, is_label, is_link
 from claimsift.readers.tables.directions import TOTALS, column_path, is_condition
 from claimsift.readers.tables.grids import Grid, Header, distinct
-from claimsift.readers.tables.variants import Record, families
-from claimsift.readers.wording import is_amount, is_label, is_link
+from claimsift.readers.tables.variants import ExportRow, families
 
 _GROUPING = re.compile(r"category|group|type|class|family|series|range|section|department")
 _SAMPLE = 500  # rows
@@ -70,7 +70,7 @@ def row_documents(header: Header, body: Grid) -> Iterator[Document]:
     top = [names[-1] if names else "" for names in header]
     name_at = name_column(header, body)
     records = (
-        Record([(path, cell.words) for path, cell in zip(paths, row, strict=True)], distinct(row)[0].place)
+        ExportRow([(path, cell.words) for path, cell in zip(paths, row, strict=True)], distinct(row)[0].place)
         for row in body
         if len(distinct(row)) > 1
         and [cell.words for cell in row] != top

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from claimsift.readers.catalogue import CODE_KEYS, NAME_KEYS, key_of
+from claimsift.readers.line_kinds import is_amount, is_label
 from claimsift.readers.tables.directions import has_attribute_columns
 from claimsift.readers.tables.grids import LABEL_HEADERS, SAMPLE, Grid, distinct, split_header, trimmed
 from claimsift.readers.tree import Node
-from claimsift.readers.wording import is_amount, is_label
 
 _CORNERS = {*NAME_KEYS, *CODE_KEYS}
 

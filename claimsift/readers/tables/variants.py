@@ -16,7 +16,7 @@ _BOOKKEEPING = re.compile(r"(?:variant)?weightunit(?:fordisplay)?|image(?:src|po
 _NO_OPTION = "Default Title"
 
 
-class Record(NamedTuple):
+class ExportRow(NamedTuple):
     fields: list[tuple[Path, str]]
     place: str
     name: str = ""  # of a variant: "256 GB"
@@ -28,7 +28,7 @@ class _Row(NamedTuple):
     place: str
 
 
-def families(paths: list[Path], records: Iterable[Record]) -> Iterator[tuple[Record, list[Record]]]:
+def families(paths: list[Path], records: Iterable[ExportRow]) -> Iterator[tuple[ExportRow, list[ExportRow]]]:
     """Each product with what all its variants share, and the variants with what is their own."""
     keys = {key_of(path[-1]) for path in paths}
     has_codes_or_options = not keys.isdisjoint(CODE_KEYS) or any(map(_OPTION.fullmatch, keys))
@@ -37,11 +37,11 @@ def families(paths: list[Path], records: Iterable[Record]) -> Iterator[tuple[Rec
     return map(_family, _grouped(list(records)))
 
 
-def _by_key(record: Record) -> dict[str, str]:
+def _by_key(record: ExportRow) -> dict[str, str]:
     return {key_of(path[-1]): text for path, text in record.fields if text}
 
 
-def _grouped(records: list[Record]) -> Iterator[list[Record]]:
+def _grouped(records: list[ExportRow]) -> Iterator[list[ExportRow]]:
     """The rows of each product, its own row first."""
     rows = list(map(_by_key, records))
     homes = {
@@ -50,7 +50,7 @@ def _grouped(records: list[Record]) -> Iterator[list[Record]]:
         for reference in (row.get("sku"), row.get("id"), f"id:{row.get('id')}")
         if reference and _PARENT_KEYS.isdisjoint(row)
     }
-    groups: dict[int | str, list[Record]] = {}
+    groups: dict[int | str, list[ExportRow]] = {}
     for at, (record, row) in enumerate(zip(records, rows, strict=True)):
         parent = next((homes[row[key]] for key in _PARENT_KEYS if row.get(key) in homes), None)
         # A slug or an id ties rows together. A "Handle" of "Stainless steel" is a part of a kettle.
@@ -64,13 +64,13 @@ def _is_group_id(key: str, row: dict[str, str]) -> bool:
     return key == "itemgroupid" or any(_OPTION.fullmatch(other) or _BOOKKEEPING.fullmatch(other) for other in row)
 
 
-def _family(records: list[Record]) -> tuple[Record, list[Record]]:
+def _family(records: list[ExportRow]) -> tuple[ExportRow, list[ExportRow]]:
     option_names: dict[str, str] = {}  # only a product's first row may give them
     first, *others = [_row(record, option_names) for record in records]
     variants = [row for row in others if row.options or any(key_of(path[-1]) in CODE_KEYS for path in row.fields)]
     has_own_row = any(not _PARENT_KEYS.isdisjoint(_by_key(record)) for record in records[1:])
     if not variants:
-        return Record([*first.fields.items(), *first.options.items()], first.place), []
+        return ExportRow([*first.fields.items(), *first.options.items()], first.place), []
     varying = _varying(variants if has_own_row else [first, *variants], first)
     if not has_own_row:
         variants.insert(0, first)
@@ -80,7 +80,7 @@ def _family(records: list[Record]) -> tuple[Record, list[Record]]:
     for path in dict.fromkeys(path for row in variants for path in row.options):
         shared[path] = ", ".join(dict.fromkeys(row.options[path] for row in variants if path in row.options))
     own = [_variant(row, varying, {} if not has_own_row else first.fields) for row in variants]
-    return Record(list((first.options | shared).items()), first.place), own
+    return ExportRow(list((first.options | shared).items()), first.place), own
 
 
 def _varying(variants: list[_Row], first: _Row) -> set[Path]:
@@ -90,14 +90,14 @@ def _varying(variants: list[_Row], first: _Row) -> set[Path]:
     return {path for path in differing if key_of(path[-1]) not in NAME_KEYS}
 
 
-def _variant(row: _Row, varying: set[Path], inherited: dict[Path, str]) -> Record:
+def _variant(row: _Row, varying: set[Path], inherited: dict[Path, str]) -> ExportRow:
     fields = {path: text for path, text in (inherited | row.fields).items() if path in varying}
     telling = [text for path, text in fields.items() if key_of(path[-1]) in ("color", "colour", "size")]
     name = " / ".join(row.options.values() or telling) or next(iter(fields.values()), "")
-    return Record(list(fields.items()), row.place, name)
+    return ExportRow(list(fields.items()), row.place, name)
 
 
-def _row(record: Record, option_names: dict[str, str]) -> _Row:
+def _row(record: ExportRow, option_names: dict[str, str]) -> _Row:
     """Make one field of "Option1 Name" and "Option1 Value", and leave out what only ties rows together."""
     row = _Row({}, {}, record.place)
     keys = _by_key(record)

@@ -8,7 +8,7 @@ from claimsift.documents import Document
 from claimsift.errors import InputError
 from claimsift.readers.cells import Cells
 from claimsift.readers.limits import MAX_CELLS, TOO_MANY_CELLS
-from claimsift.readers.tables import decimals, sheets
+from claimsift.readers.tables import decimals, spreadsheets
 from claimsift.readers.tree import Node
 
 LAST_COLUMN = 2**14
@@ -16,7 +16,7 @@ _UNNAMED = re.compile(r"(?:sheet|tabelle|feuil|hoja|foglio|blad) ?\d*", re.IGNOR
 
 
 @dataclass
-class Sheet:
+class Worksheet:
     """Rows and columns are counted from 1."""
 
     name: str
@@ -27,10 +27,10 @@ class Sheet:
     is_hidden: bool = False
 
 
-def workbook_documents(workbook: list[Sheet]) -> Iterator[Document]:
+def workbook_documents(workbook: list[Worksheet]) -> Iterator[Document]:
     visible = [sheet for sheet in workbook if not sheet.is_hidden]
     for sheet in visible:
-        numbered = sheets.grid(sheet.rows, sheet.name)
+        numbered = spreadsheets.grid(sheet.rows, sheet.name)
         _fill_merged(sheet, numbered)
         rows = [
             [cell for column, cell in enumerate(row, 1) if column not in sheet.hidden_columns]
@@ -39,10 +39,10 @@ def workbook_documents(workbook: list[Sheet]) -> Iterator[Document]:
         ]
         decimals.normalise(rows, comma_locale=False)
         named = len(visible) > 1 and not _UNNAMED.fullmatch(sheet.name)
-        yield from sheets.sheet_documents(rows, sheet.name if named else "")
+        yield from spreadsheets.sheet_documents(rows, sheet.name if named else "")
 
 
-def _fill_merged(sheet: Sheet, rows: dict[int, list[Node]]) -> None:
+def _fill_merged(sheet: Worksheet, rows: dict[int, list[Node]]) -> None:
     width, last, budget = max(map(len, rows.values()), default=0), max(rows, default=0), MAX_CELLS
     for left, top, right, bottom in sheet.merged:
         if left > len(rows.get(top, [])):

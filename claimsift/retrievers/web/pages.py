@@ -19,7 +19,7 @@ from claimsift.models.encoder import Encoder
 from claimsift.protocols import Query
 from claimsift.readers import read_text
 from claimsift.retrievers.web.namesakes import Identity, split_name
-from claimsift.retrievers.web.search_cache import Page
+from claimsift.retrievers.web.search_cache import WebPage
 
 _TITLE_SEPARATOR = re.compile(r"\s+[-–—|·•]\s+|:\s+")
 _REFERS_BACK = re.compile(r"(?:It|Its|He|His|She|Her)\b")
@@ -40,7 +40,7 @@ class Excerpt:
 
 
 class ParsedPage:
-    def __init__(self, page: Page, encoder: Encoder) -> None:
+    def __init__(self, page: WebPage, encoder: Encoder) -> None:
         self.page, self._encoder = page, encoder
         self.sha256 = hashlib.sha256(page.text.encode()).hexdigest()
         origin = page.model_dump(exclude={"text"}) | {"source": page.url, "sha256": self.sha256}
@@ -129,7 +129,7 @@ class ParsedPage:
         return Sheet(passages, np.stack([self._vectors[p.position] for p in passages])).search(query, vectors)
 
 
-def _as_markdown(page: Page) -> str:
+def _as_markdown(page: WebPage) -> str:
     """Text taken from a web page is not wrapped, so no line may run on. A heading shows the reader what it is."""
     text = re.sub(r"(?m)^([^|\t\n]+)\n(?!\n|[-=]{3})", r"\1\n\n", page.text)
     is_marked = not page.title or text.startswith(("<", "---", "{")) or re.search(r"(?m)^# ", text)

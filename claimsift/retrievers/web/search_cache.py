@@ -12,7 +12,7 @@ from pydantic import AwareDatetime, BaseModel
 from claimsift.files import draft_of
 
 
-class Page(BaseModel, frozen=True):
+class WebPage(BaseModel, frozen=True):
     url: str
     title: str = ""
     text: str = ""  # the page's own words, or empty if they could not be fetched
@@ -24,7 +24,7 @@ class _SavedSearch(BaseModel):
     version: Literal[1, 2] = 2
     saved: AwareDatetime
     request: dict[str, Any]
-    pages: list[Page]
+    pages: list[WebPage]
 
 
 class SearchCache:
@@ -33,7 +33,7 @@ class SearchCache:
     def __init__(self, folder: Path, fresh_days: float) -> None:
         self._folder, self._fresh_seconds = folder, fresh_days * 86_400
 
-    def get(self, request: dict[str, Any]) -> list[Page] | None:
+    def get(self, request: dict[str, Any]) -> list[WebPage] | None:
         try:
             search = _SavedSearch.model_validate_json(self._path(request).read_bytes())
         except (OSError, ValueError):
@@ -42,7 +42,7 @@ class SearchCache:
         may_have_failed = search.version == 1 and not search.pages  # that version saved some errors as empty searches
         return search.pages if is_fresh and not may_have_failed else None
 
-    def put(self, request: dict[str, Any], pages: list[Page]) -> None:
+    def put(self, request: dict[str, Any], pages: list[WebPage]) -> None:
         search = _SavedSearch(saved=datetime.now(UTC), request=request, pages=pages)
         with suppress(OSError):
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -12,7 +12,7 @@ from claimsift.errors import InputError, SearchError
 from claimsift.remote import in_threads
 from claimsift.retrievers.web.budget import Budget
 from claimsift.retrievers.web.domains import Domains, is_link
-from claimsift.retrievers.web.search_cache import Page, SearchCache
+from claimsift.retrievers.web.search_cache import SearchCache, WebPage
 from claimsift.settings import Settings
 
 _RESULTS = 5
@@ -27,7 +27,7 @@ _QUOTED_PHRASE = re.compile(r'(?<!\S)"[^"]+"')
 class Searched:
     """The outcome of one search. What it cost stands even if it failed."""
 
-    pages: list[Page] = field(default_factory=list)
+    pages: list[WebPage] = field(default_factory=list)
     usage: Counter[str] = field(default_factory=Counter)
     error: str | None = None
 
@@ -117,10 +117,10 @@ class TavilySearch:
             raise SearchError("Tavily found pages, but could fetch the text of none. Try again later.")
 
 
-def _pages(reply: dict[str, Any]) -> list[Page]:
+def _pages(reply: dict[str, Any]) -> list[WebPage]:
     now = datetime.now(UTC).isoformat(timespec="seconds")
     return [
-        Page(
+        WebPage(
             url=_text(result, "url"),
             title=" ".join(_text(result, "title").split())[:300],
             text=_text(result, "raw_content")[:_LONGEST_PAGE].strip(),

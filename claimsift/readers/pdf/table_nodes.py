@@ -5,20 +5,20 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-from claimsift.readers.pdf.grid import Grid, Row
+from claimsift.readers.line_kinds import as_label, is_label, split_label
+from claimsift.readers.pdf.grid import UnruledRow, UnruledTable
 from claimsift.readers.pdf.headers import YEAR
 from claimsift.readers.tree import Node
-from claimsift.readers.wording import as_label, is_label, split_label
 
 SCALE = re.compile(r"\b(?:in|[$€£¥]) ?(?:[$€£¥]|[A-Z]{3} )? ?(thousands|millions|billions)\b", re.IGNORECASE)
 _NUMBER = re.compile(r"[$€£¥]?\(?[-$€£¥]?\d[\d,]*(?:\.(\d+))?\)?")
 Path = tuple[str, ...]
 
 
-def table_nodes(grid: Grid, note: str) -> list[Node]:
+def table_nodes(grid: UnruledTable, note: str) -> list[Node]:
     """`note` is the text just above the table, which may say that its figures are in millions."""
     if _is_statement(grid.header, note):
-        statement = _Statement(grid, note)
+        statement = _Accounts(grid, note)
         return [
             _under(path, [pair for row in rows for pair in statement.pairs(path, row)])
             for path, rows in _sections(grid)
@@ -44,17 +44,17 @@ def _under(path: Path, nodes: list[Node]) -> Node:
     return node
 
 
-def _sections(grid: Grid) -> Iterator[tuple[Path, list[Row]]]:
+def _sections(grid: UnruledTable) -> Iterator[tuple[Path, list[UnruledRow]]]:
     for path, group in groupby(_with_paths(grid.rows), lambda entry: entry[0]):
         yield path, [row for _, row in group]
 
 
-def _with_paths(rows: list[Row]) -> Iterator[tuple[Path, Row]]:
+def _with_paths(rows: list[UnruledRow]) -> Iterator[tuple[Path, UnruledRow]]:
     """Each row, with the sections that it stands in.
 
     A section holds the rows that are indented below it. If they are not, it lasts until its total or the next section.
     """
-    sections: list[tuple[Row, bool]] = []  # each with whether its rows are indented
+    sections: list[tuple[UnruledRow, bool]] = []  # each with whether its rows are indented
     for row, following in zip(rows, [*rows[1:], None], strict=True):
         while sections and _ends_section(row, *sections[-1]):
             sections.pop()
@@ -68,11 +68,11 @@ def _with_paths(rows: list[Row]) -> Iterator[tuple[Path, Row]]:
             sections.pop()
 
 
-def _indent(row: Row, section: Row) -> float:
+def _indent(row: UnruledRow, section: UnruledRow) -> float:
     return row.label.left - section.label.left if row.label and section.label else 0
 
 
-def _ends_section(row: Row, section: Row, is_indented: bool) -> bool:
+def _ends_section(row: UnruledRow, section: UnruledRow, is_indented: bool) -> bool:
     if not row.label:
         return False
     if is_indented:
@@ -81,10 +81,10 @@ def _ends_section(row: Row, section: Row, is_indented: bool) -> bool:
     return _indent(row, section) < -2 or row.is_section and not is_subsection
 
 
-class _Statement:
+class _Accounts:
     """A table of accounts. It writes its scale once, and its signs only in some rows."""
 
-    def __init__(self, grid: Grid, note: str) -> None:
+    def __init__(self, grid: UnruledTable, note: str) -> None:
         corner = grid.header[0].text
         texts = [cell.text for row in grid.rows for cell in row.cells]
         notes = " ".join([*(cell.text for cell in grid.header), *texts[:1], note])
@@ -106,7 +106,7 @@ class _Statement:
         decimals = Counter(len(found[1] or "") for text in amounts if (found := _NUMBER.fullmatch(text)))
         self.decimals = min(decimals, key=lambda count: (count == 2, -decimals[count]), default=0)
 
-    def pairs(self, path: Path, row: Row) -> Iterator[Node]:
+    def pairs(self, path: Path, row: UnruledRow) -> Iterator[Node]:
         label = as_label(row.cells[0].text)
         if row.is_section:
             yield row.cells[0]

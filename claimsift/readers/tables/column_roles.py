@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from claimsift.readers.line_kinds import is_dash, is_figure, is_label, is_unit
 from claimsift.readers.tables.grids import LABEL_HEADERS, SAMPLE, UNIT_HEADERS, Grid, distinct
 from claimsift.readers.tree import Node
-from claimsift.readers.wording import is_dash, is_figure, is_label, is_unit
 
 _GROUP_HEADERS = {"category", "group", "section"}
 _SYMBOL_HEADERS = {"symbol", "symbols", "sym"}
@@ -15,7 +15,7 @@ _CONDITION_HEADERS = re.compile(r"(?:test|measuring|measurement)?(?:conditions?|
 
 
 @dataclass(frozen=True)
-class Columns:
+class ColumnRoles:
     """The positions of a table's columns, by their use."""
 
     groups: list[int]
@@ -26,7 +26,7 @@ class Columns:
     values: list[int]
 
 
-def find_columns(keys: list[str], body: Grid) -> Columns:
+def find_columns(keys: list[str], body: Grid) -> ColumnRoles:
     """`keys` holds `key_of` each column's header, and is empty for a table that has none."""
     unit = _unit_column(keys, body)
     symbol = next((at for at, key in enumerate(keys) if key in _SYMBOL_HEADERS), None)
@@ -36,7 +36,7 @@ def find_columns(keys: list[str], body: Grid) -> Columns:
         symbol, conditions = None, []
         rest = [at for at in range(len(body[0])) if at != unit]
     groups = _group_count([keys[at] for at in rest if keys], [[row[at] for at in rest] for row in body[: SAMPLE * 4]])
-    return Columns(rest[:groups], rest[groups], unit, symbol, conditions, rest[groups + 1 :])
+    return ColumnRoles(rest[:groups], rest[groups], unit, symbol, conditions, rest[groups + 1 :])
 
 
 def _group_count(keys: list[str], body: Grid) -> int:

@@ -9,7 +9,7 @@ import pytest
 from claimsift.errors import InputError
 from claimsift.readers import cells
 from claimsift.readers.answers.answer_rows import read_rows
-from claimsift.readers.answers.files import read_records
+from claimsift.readers.answers.file_records import read_records
 from tests.readers.samples import workbook
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(is|are) not read")

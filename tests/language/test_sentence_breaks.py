@@ -1,6 +1,6 @@
 import pytest
 
-from claimsift.language.sentences import sentence_spans, split_sentences
+from claimsift.language.sentence_breaks import sentence_spans, split_sentences
 from tests.support.noise import noise
 
 

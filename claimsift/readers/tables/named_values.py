@@ -6,17 +6,17 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from claimsift.readers.catalogue import CODE_KEYS, NAME_KEYS, key_of
-from claimsift.readers.tables.columns import Columns, find_columns
+from claimsift.readers.line_kinds import as_label, is_dash, is_figure, is_label, one_line
+from claimsift.readers.tables.column_roles import ColumnRoles, find_columns
 from claimsift.readers.tables.directions import column_path, has_attribute_columns, is_bound, is_condition, is_uniform
 from claimsift.readers.tables.grids import LABEL_HEADERS, SAMPLE, VALUE_HEADERS, Grid, Header, distinct, split_header
 from claimsift.readers.tree import Node
-from claimsift.readers.wording import as_label, is_dash, is_figure, is_label, one_line
 
 _MOST_KEY_COLUMNS = 3
 _NO_ATTRIBUTES = {*LABEL_HEADERS, *NAME_KEYS, *CODE_KEYS, "id", "year"}
 
 
-class Entry(NamedTuple):
+class NamedValue(NamedTuple):
     """A value cell, with all that names it."""
 
     headings: tuple[str, ...]
@@ -25,17 +25,17 @@ class Entry(NamedTuple):
     cell: Node
 
 
-def entries(rows: Grid) -> Iterator[Entry]:
+def entries(rows: Grid) -> Iterator[NamedValue]:
     """Every value of a table about one subject, or with a subject or condition in each column."""
     titles, header, body = split_header(rows)
     for row in titles:
-        yield Entry((), "", "", row[0])
+        yield NamedValue((), "", "", row[0])
     title = tuple(as_label(row[0].words) for row in titles[-1:] if is_label(row[0].words))
     for entry in _untitled_entries(rows[len(titles)], header, body):
         yield entry._replace(headings=title + entry.headings)
 
 
-def _untitled_entries(top: list[Node], header: Header, body: Grid) -> Iterator[Entry]:
+def _untitled_entries(top: list[Node], header: Header, body: Grid) -> Iterator[NamedValue]:
     keys = [key_of(names[-1]) if names else "" for names in header]
     columns = find_columns(keys, body)
     has_steps = _is_row_of_steps(top, header, body, columns)
@@ -46,16 +46,16 @@ def _untitled_entries(top: list[Node], header: Header, body: Grid) -> Iterator[E
     if has_steps:
         label = _label(as_label(top[columns.label].words), top, columns)
         names = {at: f"{label} {one_line(top[at].words)}" for at in columns.values}
-        yield from (Entry((), label, "", top[at]) for at in columns.values)
+        yield from (NamedValue((), label, "", top[at]) for at in columns.values)
         body = body if header else body[1:]
     elif len(top) == 2 and header and not is_uniform([row[1].words for row in body[:SAMPLE]]):
         names = {}
         if keys[0] not in LABEL_HEADERS and keys[1] not in VALUE_HEADERS:  # Markdown makes any first row a header
-            yield Entry((), " ".join(header[0]), "", top[1])
+            yield NamedValue((), " ".join(header[0]), "", top[1])
     yield from _entries_down(top if header else [], body, columns, names)
 
 
-def _is_row_of_steps(top: list[Node], header: Header, body: Grid, columns: Columns) -> bool:
+def _is_row_of_steps(top: list[Node], header: Header, body: Grid, columns: ColumnRoles) -> bool:
     """Whether the first row is an attribute whose values tell the columns apart: "Power (W) | 430 | 440 | 455"."""
     corner, steps = top[columns.label].words, [top[at].words for at in columns.values]
     names_attribute = is_label(corner) and key_of(corner) not in _NO_ATTRIBUTES
@@ -65,7 +65,7 @@ def _is_row_of_steps(top: list[Node], header: Header, body: Grid, columns: Colum
     return are_amounts and len(set(steps)) == len(steps) >= (2 if header else 3)
 
 
-def _entries_down(top: list[Node], body: Grid, columns: Columns, names: dict[int, str]) -> Iterator[Entry]:
+def _entries_down(top: list[Node], body: Grid, columns: ColumnRoles, names: dict[int, str]) -> Iterator[NamedValue]:
     """A table with a label in each row. `top` is its header's first row, and `names` heads its value columns."""
     section: tuple[str, ...] = ()
     groups = [""] * len(columns.groups)
@@ -76,11 +76,11 @@ def _entries_down(top: list[Node], body: Grid, columns: Columns, names: dict[int
         if cells == row[:1]:
             label = ""
             if len(row) == 1 or not is_label(row[0].words):
-                yield Entry(section, "", "", row[0])
+                yield NamedValue(section, "", "", row[0])
             elif opens_with_section or _opens_section(row):
                 section = (as_label(row[0].words),)
         elif len(cells) > 1 and all(re.match(r"\d{1,2}\. \w", cell.words) for cell in cells):  # a list set in columns
-            yield from (Entry(section, "", "", cell) for cell in cells)
+            yield from (NamedValue(section, "", "", cell) for cell in cells)
         elif len(top) > 2 and [cell.words for cell in row[1:]] == [cell.words for cell in top[1:]]:  # the header again
             section = tuple(as_label(cell.words) for cell in distinct(row[:1]) if cell.words != top[0].words)
         else:
@@ -93,15 +93,15 @@ def _entries_down(top: list[Node], body: Grid, columns: Columns, names: dict[int
             for column, cell in _values(row, columns, names):
                 if cell is not label_cell:
                     for unit_row, value in _by_unit(row, cell, columns):
-                        yield Entry(headings, _label(label, unit_row, columns), column, value)
+                        yield NamedValue(headings, _label(label, unit_row, columns), column, value)
 
 
-def _qualifies(row: list[Node], columns: Columns) -> bool:
+def _qualifies(row: list[Node], columns: ColumnRoles) -> bool:
     """Whether the row has a unit or condition, so that with no label it restates the row above."""
     return any(row[at].words for at in (columns.unit, *columns.conditions) if at is not None)
 
 
-def _values(row: list[Node], columns: Columns, names: dict[int, str]) -> Iterator[tuple[str, Node]]:
+def _values(row: list[Node], columns: ColumnRoles, names: dict[int, str]) -> Iterator[tuple[str, Node]]:
     """Each value of a row, with its column's name. One that spans several models has none."""
     if len(columns.values) > 1 and all(row[at] is row[columns.values[0]] for at in columns.values):
         named = set(filter(None, names.values()))
@@ -111,7 +111,7 @@ def _values(row: list[Node], columns: Columns, names: dict[int, str]) -> Iterato
     return ((name, cell) for name, cell in found if cell.words and not (is_bound(name) and is_dash(cell.words)))
 
 
-def _by_unit(row: list[Node], cell: Node, columns: Columns) -> Iterator[tuple[list[Node], Node]]:
+def _by_unit(row: list[Node], cell: Node, columns: ColumnRoles) -> Iterator[tuple[list[Node], Node]]:
     """Part a row that has a line for each unit: "kg, lb" beside "245, 540"."""
     units = [] if columns.unit is None else row[columns.unit].words.split("\n")
     figures = cell.words.split("\n")
@@ -123,7 +123,7 @@ def _by_unit(row: list[Node], cell: Node, columns: Columns) -> Iterator[tuple[li
         yield one_unit, replace(cell, kind="text", text=figure, children=[])
 
 
-def _label(label: str, row: list[Node], columns: Columns) -> str:
+def _label(label: str, row: list[Node], columns: ColumnRoles) -> str:
     """The label with its row's symbol, conditions and unit: "Supply current Iq, no load (mA)"."""
 
     def stated(at: int | None) -> str:
@@ -137,7 +137,7 @@ def _label(label: str, row: list[Node], columns: Columns) -> str:
     return f"{name} ({unit})".strip() if unit else name
 
 
-def _entries_across(header: Header, body: Grid) -> Iterator[Entry]:
+def _entries_across(header: Header, body: Grid) -> Iterator[NamedValue]:
     """A table of options or periods, one in each row. A row's first cells tell which its values belong to."""
     paths = [column_path(names) for names in header]
     rows = [row for row in body if distinct(row) != row[:1]]
@@ -155,11 +155,13 @@ def _entries_across(header: Header, body: Grid) -> Iterator[Entry]:
         is_on_offer = len(body) == 1 or len(row[0].words.split()) <= 5 and row[0].words not in stated
         if is_on_offer and not is_period and row[0].words:
             stated.add(row[0].words)
-            yield Entry(paths[0][:-1], paths[0][-1], "", row[0])
+            yield NamedValue(paths[0][:-1], paths[0][-1], "", row[0])
         option = (name,) if name and len(body) > 1 and not is_period else ()
         for at in range(1, len(row)):
             if row[at].words and row[at] is not row[0] and not (at < key_count and len(row) > key_count):
-                yield Entry((*section, *option, *paths[at][:-1]), paths[at][-1], name if is_period else "", row[at])
+                yield NamedValue(
+                    (*section, *option, *paths[at][:-1]), paths[at][-1], name if is_period else "", row[at]
+                )
 
 
 def _key_count(rows: Grid) -> int:
@@ -185,6 +187,6 @@ def _opens_section(row: list[Node]) -> bool:
     return row[0] is row[1] or is_marked or row[0].text.isupper() and len(row[0].text) > 4
 
 
-def _column_names(header: Header, columns: Columns) -> dict[int, str]:
+def _column_names(header: Header, columns: ColumnRoles) -> dict[int, str]:
     names = {at: " ".join(header[at]) for at in columns.values} if header else {}
     return {at: name for at, name in names.items() if key_of(name) not in VALUE_HEADERS}

@@ -5,8 +5,8 @@ import re
 from claimsift.documents import Document
 from claimsift.readers import outline
 from claimsift.readers.decoding import decode
+from claimsift.readers.line_kinds import BULLET, as_label, is_label, split_label
 from claimsift.readers.typed_lines import GAP, runs_on, text_layout
-from claimsift.readers.wording import BULLET, as_label, is_label, split_label
 
 _SMALL_WORDS = set("a an and by de for in of on the to van von with".split())
 

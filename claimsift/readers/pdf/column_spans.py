@@ -4,7 +4,7 @@ from bisect import bisect
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from claimsift.readers.pdf.page import Line, Page, Phrase
+from claimsift.readers.pdf.geometry import Line, Page, Phrase
 
 
 class Span(NamedTuple):
@@ -23,7 +23,7 @@ def _is_stacked_on(phrase: Phrase, other: Phrase, others: Iterable[Phrase]) -> b
     return is_flush and is_over_one and other.base - phrase.base < 1.35 * phrase.size
 
 
-class Columns:
+class ColumnSpans:
     def __init__(self, lines: list[Line], page: Page) -> None:
         """The fullest lines set the columns, and the others may widen them or add to them but not join them."""
         self.page = page

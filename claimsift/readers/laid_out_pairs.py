@@ -4,8 +4,8 @@ import re
 from itertools import groupby
 from typing import Literal
 
+from claimsift.readers.line_kinds import BULLET, is_figure, is_label, is_prose, split_label
 from claimsift.readers.tree import Node
-from claimsift.readers.wording import BULLET, is_figure, is_label, is_prose, split_label
 
 _LABEL_STYLE = re.compile(r"label|name|key|title|term|attr", re.IGNORECASE)
 _VALUE_STYLE = re.compile(r"val|data|desc|content|detail", re.IGNORECASE)

@@ -9,13 +9,13 @@ import pypdfium2
 
 from claimsift.errors import InputError
 from claimsift.readers import limits
+from claimsift.readers.line_kinds import one_line
 from claimsift.readers.pdf import ocr
+from claimsift.readers.pdf.geometry import Page
 from claimsift.readers.pdf.glyphs import read_words
-from claimsift.readers.pdf.page import Page
 from claimsift.readers.pdf.phrases import phrases_of
 from claimsift.readers.pdf.rules import read_drawing
 from claimsift.readers.pdf.streams import check_streams
-from claimsift.readers.wording import one_line
 
 _LOG = logging.getLogger(__name__)
 _PDFIUM = threading.Lock()  # the library must not be entered by two threads

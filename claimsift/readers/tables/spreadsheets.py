@@ -9,13 +9,13 @@ from claimsift.errors import InputError
 from claimsift.readers.catalogue import CODE_KEYS, NAME_KEYS, Field, key_of, path_of, record_document
 from claimsift.readers.cells import Cells
 from claimsift.readers.limits import MAX_CELLS, TOO_MANY_CELLS
+from claimsift.readers.line_kinds import as_label, is_amount, is_figure, is_label, tidy
 from claimsift.readers.outline import documents
-from claimsift.readers.tables import directions, grids, values
+from claimsift.readers.tables import directions, grids, named_values
 from claimsift.readers.tables.grids import Grid, Header, distinct
 from claimsift.readers.tables.products import name_column, row_documents
 from claimsift.readers.tables.stacks import adjacent_tables, stacked_tables
 from claimsift.readers.tree import Node
-from claimsift.readers.wording import as_label, is_amount, is_figure, is_label, tidy
 
 _BLANK = Node()
 _NO_VALUE = {"", "nan", "NaN", "NULL", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}
@@ -132,27 +132,27 @@ def _long_documents(header: list[Node], body: Grid) -> Iterator[Document]:
         name = row[0].text or name
         products.setdefault(name, [header[1:]]).append(row[1:])
     for name, rows in products.items():
-        yield _record(values.entries(rows), name)
+        yield _record(named_values.entries(rows), name)
 
 
 def _column_documents(rows: Grid) -> list[Document]:
-    entries = list(values.entries(rows))
+    entries = list(named_values.entries(rows))
     columns = dict.fromkeys(
         entry.column for entry in entries if entry.column and not directions.is_condition(entry.column)
     )
     if len(columns) < 2:
         return []
-    own: dict[str, list[values.Entry]] = {column: [] for column in columns}
+    own: dict[str, list[named_values.NamedValue]] = {column: [] for column in columns}
     corner = as_label(rows[0][0].text)
     for cell in rows[0][1:] if key_of(corner) in NAME_KEYS + CODE_KEYS else []:  # the header is a row of names
-        own.get(as_label(cell.text), []).append(values.Entry((), corner, "", cell))
+        own.get(as_label(cell.text), []).append(named_values.NamedValue((), corner, "", cell))
     for entry in entries:
         for column in [entry.column] if entry.column in own else columns:
             own[column].append(entry)
     return [_record(own[column], column) for column in columns]
 
 
-def _record(entries: Iterable[values.Entry], name: str) -> Document:
+def _record(entries: Iterable[named_values.NamedValue], name: str) -> Document:
     fields: list[Field] = []
     blocks = []
     for headings, label, column, cell in entries:
@@ -167,7 +167,7 @@ def _record(entries: Iterable[values.Entry], name: str) -> Document:
 
 
 def _single_document(above: Grid, rows: Grid, sheet: str) -> list[Document]:
-    entries = list(values.entries(rows))
+    entries = list(named_values.entries(rows))
     if any(entry.column for entry in entries):
         document, *_ = documents(Node("table", rows=rows), Document("", []))
     else:

@@ -15,7 +15,7 @@ _HIDDEN = (".", "~$")  # the second marks an office program's lock file
 
 
 @dataclass
-class Found:
+class FoundSources:
     files: dict[str, str] = field(default_factory=dict)  # the name as given, by location
     folders: list[str] = field(default_factory=list)
     urls: list[str] = field(default_factory=list)
@@ -24,9 +24,9 @@ class Found:
     unreadable: dict[str, str] = field(default_factory=dict)  # the reason, by folder
 
 
-def find_documents(targets: list[str], index_folder: Path) -> Found:
+def find_documents(targets: list[str], index_folder: Path) -> FoundSources:
     require_existing(targets)
-    found = Found()
+    found = FoundSources()
     seen: set[str] = set()
     for target in dict.fromkeys(targets):
         path = Path(target)
@@ -40,7 +40,7 @@ def find_documents(targets: list[str], index_folder: Path) -> Found:
     return found
 
 
-def _walk(given: Path, index_folder: Path, found: Found, seen: set[str]) -> None:
+def _walk(given: Path, index_folder: Path, found: FoundSources, seen: set[str]) -> None:
     root = given.resolve()
 
     def name_of(path: Path) -> str:

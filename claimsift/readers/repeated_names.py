@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from claimsift.documents import Document
 from claimsift.readers.catalogue import key_of
-from claimsift.readers.wording import is_label
+from claimsift.readers.line_kinds import is_label
 
 
 def tell_apart(documents: list[Document]) -> None:
