@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 
 from claimsift.documents import Block, Document
 from claimsift.errors import InputError, describe
+from claimsift.readers.doubts import warning_of_doubts
 from claimsift.readers.limits import MAX_FILE_BYTES, MEGABYTE, TOO_DEEP
 from claimsift.readers.repeated_names import tell_apart
 
@@ -44,7 +45,8 @@ def read_documents(data: bytes, name: str) -> Iterator[Document]:
     """The documents in a file. `name` gives the format, the fallback title and the name in messages."""
     path = PurePosixPath(name.replace("\\", "/"))
     try:
-        documents = [document for document in _read(data, path.suffix.lower()) if document.blocks]
+        with warning_of_doubts(name):
+            documents = [document for document in _read(data, path.suffix.lower()) if document.blocks]
         if not documents:
             remedy = (
                 "If a script fills the page, save it from a browser" if "htm" in path.suffix.lower() else "Fill it in"

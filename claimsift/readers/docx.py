@@ -12,6 +12,7 @@ from claimsift.readers.limits import check_archive
 from claimsift.readers.line_kinds import is_label, one_line, raised, split_label, tidy, without_marks
 from claimsift.readers.markdown import opening_heading
 from claimsift.readers.symbols import as_drawn
+from claimsift.readers.tables.decimals import settle_unclear
 from claimsift.readers.tree import Node
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -112,6 +113,7 @@ class _Body:
             rows.append(row)
         if len(rows) == 1 and any(cell.kind != "text" for cell in rows[0][:1]):  # columns of a page, not a table
             return grouped([cell for cell in dict.fromkeys(rows[0]) if cell.words])
+        settle_unclear(rows)
         return Node("table", rows=rows)
 
 

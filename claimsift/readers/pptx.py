@@ -10,6 +10,7 @@ from claimsift.readers.laid_out_pairs import add_item, grouped
 from claimsift.readers.limits import check_archive
 from claimsift.readers.line_kinds import one_line, raised, tidy, without_marks
 from claimsift.readers.symbols import as_drawn
+from claimsift.readers.tables.decimals import settle_unclear
 from claimsift.readers.tree import Node
 from claimsift.readers.typed_lines import text_layout
 
@@ -83,6 +84,7 @@ def _table(table: Any) -> Node:
             for covered in rows[top : top + cell.span_height] if cell.is_merge_origin else []:
                 span = slice(left, left + cell.span_width)
                 covered[span] = [rows[top][left]] * len(covered[span])
+    settle_unclear(rows)
     return Node("table", rows=rows)
 
 

@@ -127,6 +127,7 @@ def mutated(text, chance):
 
 
 @pytest.mark.parametrize("name", TEXTS)
+@pytest.mark.filterwarnings("ignore:.*could run either way")
 def test_mutated_text_is_read_or_refused_on_purpose(name):
     chance = random.Random(name)
     for _ in range(250):

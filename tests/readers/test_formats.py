@@ -10,7 +10,7 @@ import xlwt
 from pptx.util import Inches
 
 from claimsift.errors import InputError
-from tests.readers.samples import lines, only, read, saved
+from tests.readers.samples import lines, only, read, saved, word
 
 ROW = ["Model: Brook P1", "Motor > Yield: 57%", "Motor > Weight: 1.25 kg", "Released: 2024-03-15", "SKU: 00123"]
 
@@ -115,6 +115,31 @@ def test_slides_give_their_text_and_tables_under_their_titles():
     ]
 
 
+def _as_slide(rows):
+    deck = pptx.Presentation()
+    shapes = deck.slides.add_slide(deck.slide_layouts[6]).shapes
+    _fill(shapes.add_table(len(rows), 2, 0, 0, Inches(6), Inches(2)).table, rows)
+    return saved(deck), "p.pptx"
+
+
+def _as_word(rows):
+    return word(lambda document: _fill(document.add_table(len(rows), 2), rows)), "p.docx"
+
+
+def _fill(table, rows):
+    for top, row in enumerate(rows):
+        for left, text in enumerate(row):
+            table.cell(top, left).text = text
+
+
+@pytest.mark.parametrize("save", [_as_slide, _as_word])
+def test_a_table_with_decimal_commas_settles_what_its_other_numbers_mean(save):
+    unclear = [["Power", "1.450 W"], ["Weight", "1,250 kg"], ["Head", "9,5 m"]]
+    assert only(*save(unclear)) == ["Power: 1.450 W", "Weight: 1,250 kg", "Head: 9,5 m"]
+    settled = only(*save([*unclear, ["Flow", "2,75 l/s"]]))
+    assert settled == ["Power: 1450 W", "Weight: 1.250 kg", "Head: 9,5 m", "Flow: 2,75 l/s"]
+
+
 FEEDS = {
     "rss": """<rss xmlns:g="http://base.google.com/ns/1.0"><channel><title>Shop</title>
         <item><g:id>BP-1</g:id><title>Brook P1</title><link>https://brook.example/p1</link><g:weight>187 g</g:weight>
@@ -156,12 +181,14 @@ def test_xml_that_is_no_feed_is_named(text, reason):
         read(text, "p.xml")
 
 
-def test_a_page_saved_as_one_file_keeps_its_address_and_not_its_frames():
+@pytest.mark.parametrize("line_end", ["\r\n", "\n", "\r", " \t\r\n"], ids=repr)
+def test_a_page_saved_as_one_file_keeps_its_address_and_not_its_frames(line_end):
     def part(markup):
         head = "Content-Type: text/html\r\nContent-Transfer-Encoding: quoted-printable\r\n"
         body = quopri.encodestring(markup.encode()).decode()
         return f"--edge\r\n{head}Content-Location: https://brook.example/p1\r\n\r\n{body}\r\n"
 
-    parts = part('<h1 class="a">Brook P1</h1><p>Pores: 5 µm</p>') + part("<p>Pores: 9 m</p>")
-    [document] = read(f'Content-Type: multipart/related; boundary="edge"\r\n\r\n{parts}--edge--\r\n', "p.mhtml")
+    parts = part(f'<h1 class="{"a" * 55}">Brook P1</h1><p>Pores: 5 µm</p>') + part("<p>Pores: 9 m</p>")
+    archive = f'Content-Type: multipart/related; boundary="edge"\n\n{parts}--edge--\n'
+    [document] = read(line_end.join(archive.splitlines()), "p.mhtml")
     assert (document.url, lines(document)) == ("https://brook.example/p1", ["Pores: 5 µm"])

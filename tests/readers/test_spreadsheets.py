@@ -1,6 +1,7 @@
 import csv
 import datetime
 import io
+import warnings
 
 import pytest
 
@@ -167,3 +168,13 @@ def test_rows_with_no_value_are_sections_if_the_table_opens_with_one():
     text = "Body,\nWeight,187 g\nHead,9 m\nMotor,\nPower,300 W\nSpeed,900 rpm\n"
     assert only(text, "p.csv")[1:3] == ["Body > Head: 9 m", "Motor > Power: 300 W"]
     assert only(text.removeprefix("Body,\n"), "p.csv")[1:3] == ["Head: 9 m", "Power: 300 W"]
+
+
+@pytest.mark.parametrize("rows", ["Support,Email,Phone\nExport,Manual,Automatic", "Support,1,10\nExport,3,50"])
+def test_a_table_that_could_run_either_way_is_warned_of_until_it_is_settled(rows):
+    with pytest.warns(UserWarning, match="^plans.csv: .*'Plan' above line 2 could run either way.*'Support' as a subj"):
+        read(f"Plan,Basic,Team\n{rows}", "plans.csv")
+    with warnings.catch_warnings(action="error"):
+        across = read(f"Attribute,Basic,Team\n{rows}", "plans.csv")
+        down = read(f"Subject,Basic,Team\n{rows}", "plans.csv")
+    assert [document.title for document in across + down] == ["Basic", "Team", "Support", "Export"]

@@ -1,5 +1,6 @@
 """MHTML: a web page that a browser saved as a single file."""
 
+import re
 from email import message_from_bytes
 from typing import cast
 
@@ -7,10 +8,14 @@ from claimsift.documents import Document
 from claimsift.errors import InputError
 from claimsift.readers.html import page
 
+# MIME allows blanks at the end of a line. Left in, they hide a header's value, and the "=" that joins two lines.
+_PADDING = re.compile(rb"(?<![ \t])[ \t]+$", re.MULTILINE)
+
 
 def read(data: bytes) -> list[Document]:
     """The first HTML part is the page. Later ones are its frames."""
-    part = next((part for part in message_from_bytes(data).walk() if part.get_content_type() == "text/html"), None)
+    archive = message_from_bytes(_PADDING.sub(b"", data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")))
+    part = next((part for part in archive.walk() if part.get_content_type() == "text/html"), None)
     if part is None:
         raise InputError("it is damaged, or holds no web page. Save the page again from a browser.")
     markup = cast(bytes, part.get_payload(decode=True))

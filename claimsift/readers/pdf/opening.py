@@ -1,6 +1,5 @@
 """Open a PDF file and read what stands on each of its pages."""
 
-import logging
 import threading
 from contextlib import closing
 from typing import Any
@@ -9,6 +8,7 @@ import pypdfium2
 
 from claimsift.errors import InputError
 from claimsift.readers import limits
+from claimsift.readers.doubts import note_doubt
 from claimsift.readers.line_kinds import one_line
 from claimsift.readers.pdf import ocr
 from claimsift.readers.pdf.geometry import Page
@@ -17,7 +17,6 @@ from claimsift.readers.pdf.phrases import phrases_of
 from claimsift.readers.pdf.rules import read_drawing
 from claimsift.readers.pdf.streams import check_streams
 
-_LOG = logging.getLogger(__name__)
 _PDFIUM = threading.Lock()  # the library must not be entered by two threads
 
 
@@ -54,10 +53,7 @@ def _pages(file: Any) -> list[Page]:
         if not has_text:
             raise InputError(f"it has no text, only pictures of pages, so it needs OCR. {ocr.INSTALL}")
         numbers = ", ".join(str(index + 1) for index in scans)
-        opening = next(page for page in pages if page.phrases).phrases[0].text
-        _LOG.warning(
-            "The PDF that starts %r has scanned pages that were not read: %s. %s", opening, numbers, ocr.INSTALL
-        )
+        note_doubt(f"its scanned pages were not read: {numbers}. {ocr.INSTALL}")
         return pages
     if len(scans) > limits.MAX_SCANNED_PAGES:
         raise InputError(

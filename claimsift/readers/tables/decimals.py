@@ -1,4 +1,4 @@
-"""Decimal commas in spreadsheets, rewritten as points so that 1,5 reads as 1.5."""
+"""Decimal commas in tables, rewritten as points so that 1,5 reads as 1.5."""
 
 import re
 
@@ -12,6 +12,7 @@ _QUANTITY = re.compile(
     r"[^\w]{0,3}\d[\d.,' ]{0,24}(?:[x×–-] ?\d[\d., ]{0,12}){0,2}(?:[^\d\s,]{1,7}[23]?|e[-+]?\d+)?", re.I
 )
 _EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_LEAST_PROOFS = 2  # one "1,2" may be a list
 
 
 def _mark(number: str) -> str:
@@ -40,6 +41,19 @@ def normalise(rows: list[list[Node]], *, comma_locale: bool) -> None:
                     f"in {cell.place}, {cell.text} could be {whole} or {decimal}. "
                     "Write it in one of those two ways, or save the file as XLSX."
                 )
+
+
+def settle_unclear(rows: list[list[Node]]) -> None:
+    """In a document's table that plainly uses decimal commas, rewrite only what would be misread: 1.450 and 1,250."""
+    cells = [cell for cell in dict.fromkeys(cell for row in rows for cell in row) if _QUANTITY.fullmatch(cell.text)]
+    marks = [_mark(number) for cell in cells for number in _NUMBER.findall(cell.text)]
+    if marks.count(",") >= _LEAST_PROOFS and "." not in marks:
+        for cell in cells:
+            cell.text = _NUMBER.sub(_with_point_if_unclear, cell.text)
+
+
+def _with_point_if_unclear(number: re.Match[str]) -> str:
+    return _with_point(number) if _EITHER.fullmatch(number[0]) else number[0]
 
 
 def _with_point(number: re.Match[str]) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from claimsift.readers.catalogue import CODE_KEYS, NAME_KEYS, key_of, own_key, path_of
+from claimsift.readers.doubts import note_doubt
 from claimsift.readers.tables.grids import (
     LABEL_HEADERS,
     SAMPLE,
@@ -15,6 +16,8 @@ from claimsift.readers.tables.grids import (
 )
 
 TOTALS = {"total", "totals", "subtotal", "grandtotal", "sum"}
+_UNCLEAR = 0.1  # a lean of less than this, either way, does not show a direction
+_FEW_ROWS = 5
 _BOUND = r"(?:min|max|typ|nom)(?:imum|ical|inal)?\.?"
 _CONDITION = re.compile(
     rf"{_BOUND}|(?:test )?conditions?|notes?|remarks?|comments?|symbol|metric|imperial"
@@ -54,12 +57,47 @@ def _name_likeness(texts: Sequence[str]) -> float:
 
 def runs_down(header: Header, body: Grid) -> bool:
     """Whether each column holds one attribute, so that each row is a thing, and not the other way round."""
+    return _says_subject(header) or _lean(header, body) >= 0
+
+
+def has_a_product_a_row(header: Header, body: Grid) -> bool:
+    """As `runs_down`, where the answer decides what the subjects are. So a close call is warned of."""
+    is_down = runs_down(header, body)
+    if _is_close_call(header, body):
+        corner, first_row, first_column = " ".join(header[0]), body[0][0].words, " ".join(header[1])
+        taken, other = (first_row, first_column) if is_down else (first_column, first_row)
+        place = f" above {body[0][0].place}" if body[0][0].place else ""
+        note_doubt(
+            f"the table headed {corner!r}{place} could run either way. It was read with {taken!r} as a subject and "
+            f"{other!r} as an attribute. To settle it, head its first column Attribute if the subjects run across, or "
+            "Subject if they run down."
+        )
+    return is_down
+
+
+def _says_subject(header: Header) -> bool:
+    return key_of(" ".join(header[0])) == "subject"
+
+
+def _lean(header: Header, body: Grid) -> float:
+    """Above 0 if the rows look like things, and below if the columns do."""
     values = [[cell.words for cell in row[1:SAMPLE]] for row in body[:SAMPLE]]
     shapes = _likeness(list(zip(*values, strict=True))) - _likeness(values) if len(values) > 1 else 0
+    return shapes + _lean_of_names(header, body)
+
+
+def _lean_of_names(header: Header, body: Grid) -> float:
     side, top = [row[0].words for row in body[:SAMPLE]], [" ".join(names) for names in header[1:SAMPLE]]
     known = {*NAME_KEYS, *CODE_KEYS, "brand", "price", "description"}
     keyed = any(key_of(text) in known for text in top) - any(key_of(text) in known for text in side)
-    return shapes + (_name_likeness(side) - _name_likeness(top)) / 2 + keyed / 2 >= 0
+    return (_name_likeness(side) - _name_likeness(top) + keyed) / 2
+
+
+def _is_close_call(header: Header, body: Grid) -> bool:
+    """A few bare numbers differ only in their lengths, which shows little, so there the names must tell."""
+    are_few_numbers = len(body) <= _FEW_ROWS and all(cell.words.isdigit() for row in body for cell in row[1:])
+    lean = _lean_of_names(header, body) if are_few_numbers else _lean(header, body)
+    return len(body) > 1 and not _says_subject(header) and abs(lean) < _UNCLEAR
 
 
 def is_condition(column: str) -> bool:
@@ -74,6 +112,11 @@ def is_bound(column: str) -> bool:
 
 def has_attribute_columns(header: Header, body: Grid) -> bool:
     """Whether the headers are the labels, as in "Processor | Cores | Cache"."""
+    return could_be_attributes(header) and runs_down(header, body)
+
+
+def could_be_attributes(header: Header) -> bool:
+    """Whether nothing in the headers themselves rules out that they are the labels."""
     names = [" ".join(parts) for parts in header]
     keys = set(map(key_of, names))
     if (
@@ -83,7 +126,7 @@ def has_attribute_columns(header: Header, body: Grid) -> bool:
     ):
         return False
     conditions = sum(is_condition(parts[-1]) or is_bound(parts[-1]) for parts in header[1:] if parts)
-    return conditions * 2 < len(names) - 1 and runs_down(header, body)
+    return conditions * 2 < len(names) - 1
 
 
 def column_path(names: tuple[str, ...]) -> tuple[str, ...]:
@@ -101,4 +144,4 @@ def lists_products(header: Header, body: Grid) -> bool:
         or {"value", "values", "min", "typ"}.intersection(keys)
     ):
         return False
-    return named != [0] or runs_down(header, body)
+    return named != [0] or has_a_product_a_row(header, body)

@@ -121,7 +121,8 @@ def _is_narrow_catalogue(rows: Grid) -> bool:
 
 def _lists_things(header: Header, body: Grid) -> bool:
     """A catalogue whose names have a header of their own, such as "Pump"."""
-    return directions.has_attribute_columns(header, body) and name_column(header, body) is not None
+    could_list_things = directions.could_be_attributes(header) and name_column(header, body) is not None
+    return could_list_things and directions.has_a_product_a_row(header, body)
 
 
 def _long_documents(header: list[Node], body: Grid) -> Iterator[Document]:

@@ -63,12 +63,12 @@ def test_text_that_another_program_read_from_a_scan_is_marked():
     assert {block.place for block in document.blocks} == {"page 1 (OCR)"}
 
 
-def test_without_the_extra_the_message_says_how_to_install_it(monkeypatch, caplog):
+def test_without_the_extra_the_message_says_how_to_install_it(monkeypatch):
     monkeypatch.setattr(ocr, "find_spec", lambda name: None)
     with pytest.raises(InputError, match=r"scan.pdf: .*needs OCR.*pip install"):
         read(pdf(scan), "scan.pdf")
-    assert only(pdf(SHEET, scan), "p.pdf") == ROWS
-    assert "'Brook P1' has scanned pages that were not read: 2. Install" in caplog.text
+    with pytest.warns(UserWarning, match="^p.pdf: its scanned pages were not read: 2. Install"):
+        assert only(pdf(SHEET, scan), "p.pdf") == ROWS
 
 
 def test_too_many_scanned_pages_are_refused(monkeypatch):
