@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from claimsift.cli.options import Docs, IndexFolder, open_verifier, with_settings
-from claimsift.cli.output import Progress, console, is_standard, say
+from claimsift.cli.output import Progress, console, is_standard, lacks_documents, say
 from claimsift.errors import InputError
 from claimsift.settings import Settings
 
 if TYPE_CHECKING:
     from claimsift.eval.runs import Evaluation
+    from claimsift.indexing.index import Index
 
 app = typer.Typer(no_args_is_help=True, help="Compute published metrics, or audit the verifier on your own labels.")
 
@@ -73,7 +74,7 @@ def factscore(
         )
     for topic in summary.unknown_topics[:_UNKNOWN_TOPICS_SHOWN]:
         say(f"Warning: the knowledge source has no page on {topic!r}, so that topic is not scored.")
-    _finish(summary, factscore_view(summary), out)
+    _finish(summary, factscore_view(summary), out, opened.index)
 
 
 @app.command()
@@ -99,7 +100,7 @@ def safe(
         summary = evaluate_safe(
             files, k=k, limit=limit, seed=seed, trail=trail, progress=progress, index=opened.index, settings=settings
         )
-    _finish(summary, safe_view(summary), out)
+    _finish(summary, safe_view(summary), out, opened.index)
 
 
 @app.command()
@@ -159,10 +160,11 @@ def verifier(
         if index or docs or settings.web:
             say("Warning: the verdicts are those of --run, so no source is searched. Leave it out to verify anew.")
         summary = evaluate_verifier(file, run=run, **asked)
+        _finish(summary, verifier_view(summary), out)
     else:
         with open_verifier(index, docs, settings) as opened, _progress() as progress:
             summary = evaluate_verifier(file, progress=progress, index=opened.index, settings=settings, **asked)
-    _finish(summary, verifier_view(summary), out)
+        _finish(summary, verifier_view(summary), out, opened.index)
 
 
 @app.command()
@@ -207,9 +209,11 @@ def _progress() -> Iterator[Callable[[int, int], None]]:
         yield advance
 
 
-def _finish(summary: "Evaluation", view: Iterable[Any], out: Path | None) -> None:
+def _finish(summary: "Evaluation", view: Iterable[Any], out: Path | None, index: "Index | None" = None) -> None:
     from claimsift.files import replacing
 
+    if lacks_documents(index):
+        summary.notes.append("Some documents of --docs could not be read, so these figures lack their evidence.")
     try:
         if out:
             with replacing(out) as draft:
@@ -224,4 +228,5 @@ def _finish(summary: "Evaluation", view: Iterable[Any], out: Path | None) -> Non
         say(f"Error: {problem}")
     if summary.errors:
         say(f"Errors, which are in no score: {summary.errors:,}.")
+    if summary.errors or lacks_documents(index):
         raise typer.Exit(3)

@@ -102,11 +102,14 @@ def new_lines(out: Path | None) -> Iterator["Lines"]:
 
 
 def exit_status(totals: "Totals", index: "Index | None") -> int:
+    return 3 if totals.has_errors or lacks_documents(index) else 1 if totals.failed else 0
+
+
+def lacks_documents(index: "Index | None") -> bool:
     """A document of --docs that could not be read leaves the run incomplete: it may be the one that refutes."""
     from claimsift.indexing.index import DocsIndex
 
-    lacks_documents = isinstance(index, DocsIndex) and bool(index.problems)
-    return 3 if totals.has_errors or lacks_documents else 1 if totals.failed else 0
+    return isinstance(index, DocsIndex) and bool(index.problems)
 
 
 class StatusLine:

@@ -1,6 +1,7 @@
 import json
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -104,3 +105,20 @@ def test_an_unusable_output_is_refused_before_the_work(outputs):
     with pytest.raises(InputError, match="would overwrite|cannot be made"):
         command("eval", "aggrefact", "a.jsonl", *outputs)
     assert Path("a.jsonl").read_text() == "mine"
+
+
+@pytest.mark.parametrize("name", ["factscore", "safe", "verifier"])
+def test_a_document_that_cannot_be_read_leaves_the_figures_incomplete(name):
+    shutil.copytree(EXAMPLES / "docs", "docs")
+    said = "The Tarn S2 weighs 90 kg."
+    rows = {
+        "factscore": {"topic": "Tarn S2", "output": said},
+        "safe": {"prompt": "What does the Tarn S2 weigh?", "response": said},
+        "verifier": {"claim": said, "label": "refuted"},
+    }
+    arguments = ("eval", name, save(Path("rows.jsonl"), [rows[name]]), "--docs", "docs", "--out", "summary.json")
+    assert command(*arguments).exit_code == 0
+    Path("docs/cut.pdf").write_bytes(b"%PDF-1.7 cut off")
+    result = command(*arguments)
+    assert result.exit_code == 3 and "cut.pdf" in result.stderr
+    assert "could not be read" in json.loads(Path("summary.json").read_text())["notes"][-1]
