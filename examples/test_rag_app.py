@@ -24,4 +24,4 @@ def verifier():
 def test_the_answer_is_grounded(verifier, question):
     answer, passages = ask(question)
     report = verifier.verify(answer, question, context=passages)
-    claimsift.assert_verified(report, min_coverage=1.0)  # nothing is refuted, and every fact has evidence
+    claimsift.assert_verified(report, fail_on=["ungrounded", "bad_citation"])

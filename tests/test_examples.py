@@ -16,7 +16,7 @@ from claimsift import Verifier
 from tests.cli.commands import cli
 from tests.code_blocks import ROOT, code_blocks
 
-REQUEST = {"question": "How waterproof is the Aurora X2?", "context": ["Aurora X2\nWater resistance: IP54"]}
+PROMISE = "We also offer a 30-day money-back guarantee."
 
 
 @pytest.fixture(autouse=True)
@@ -35,7 +35,7 @@ def test_the_demo_shows_all_three_verdicts():
     assert "no evidence The Aurora X2 is perfect for gaming." in shown
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/rag.md"])
 def test_python_in_the_docs_prints_what_the_page_says(page, capsys):
     blocks, names = code_blocks(page, "python"), {}
     assert blocks
@@ -44,22 +44,25 @@ def test_python_in_the_docs_prints_what_the_page_says(page, capsys):
         assert capsys.readouterr().out == output
 
 
-def test_the_guard_sends_a_refuted_draft_back_with_the_evidence(capsys):
+def test_the_guard_stops_an_invented_promise(capsys):
     result = runpy.run_path("examples/langgraph_guard.py", run_name="__main__")["result"]
-    assert "the source says IP54" in result["feedback"]
-    assert capsys.readouterr().out.endswith("Draft 2: The Aurora X2 is rated IP54.\n")
+    assert re.search("- “.*money-back guarantee.*” is not in the sources", result["feedback"])
+    assert capsys.readouterr().out.endswith("Draft 2: You can cancel your plan at any time.\n")
 
 
-def test_the_guard_gives_no_answer_if_the_model_insists():
+@pytest.mark.parametrize(("draft", "told"), [("The Aurora X2 is rated IP68.", "says: “IP54”"), (PROMISE, "not in the")])
+def test_the_guard_gives_no_answer_if_the_model_insists(draft, told):
     prompts = []
 
     def insist(prompt):
         prompts.append(prompt)
-        return AIMessage("The Aurora X2 is rated IP68.")
+        return AIMessage(draft)
 
-    graph = runpy.run_path("examples/langgraph_guard.py")["build_graph"](RunnableLambda(insist), Verifier())
-    assert graph.invoke(REQUEST)["answer"] is None
-    assert ["the source says IP54" in prompt for prompt in prompts] == [False, True, True]
+    build_graph = runpy.run_path("examples/langgraph_guard.py")["build_graph"]
+    graph = build_graph(RunnableLambda(insist), Verifier(fail_on=["ungrounded"]))
+    request = {"question": "How waterproof is the Aurora X2?", "context": ["Aurora X2\nWater resistance: IP54"]}
+    assert graph.invoke(request)["answer"] is None
+    assert [told in prompt for prompt in prompts] == [False, True, True]
 
 
 def test_the_rag_check_passes_and_catches_a_wrong_answer():

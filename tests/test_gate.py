@@ -1,8 +1,10 @@
+import re
+
 import pytest
 
 from claimsift.errors import InputError
 from claimsift.gate import apply_gate, assert_verified, gate_is_set
-from claimsift.records import Claim, Report
+from claimsift.records import Claim, Report, Summary
 from claimsift.settings import Settings
 from tests.report import samples
 
@@ -88,3 +90,39 @@ def test_the_assertion_prints_no_control_codes():
     with pytest.raises(AssertionError) as failure:
         assert_verified(samples.hostile())
     assert str(failure.value).replace("\n", "").isprintable()
+
+
+def test_an_ungrounded_answer_fails_with_its_worst_claim_first():
+    passed, [failure] = gated(samples.invented(), fail_on="ungrounded")
+    assert not passed
+    assert re.fullmatch(r"not grounded \(0\.\d\d\): “We offer a money-back guarantee.”; “It may take a day.”", failure)
+    assert gated(samples.invented(), fail_on="refuted") == (True, [])
+    assert gated(samples.invented(), fail_on="ungrounded", grounded_threshold=0) == (True, [])
+
+
+def test_an_answer_with_nothing_to_check_is_not_ungrounded():
+    assert gated(Report(answer="I do not know.", abstained=True), fail_on="ungrounded") == (True, [])
+
+
+def test_the_assertion_shows_groundedness_and_its_causes_in_order():
+    with pytest.raises(AssertionError, match=r"(?s)Groundedness: 0\.\d\d, not grounded\n.*money-back.*take a day"):
+        assert_verified(samples.invented(gate=()), fail_on="ungrounded")
+
+
+def test_the_assertion_takes_a_threshold_and_rates_a_report_that_has_no_score():
+    report = samples.invented()
+    assert_verified(report, fail_on="ungrounded", grounded_threshold=0)
+    assert report.summary.grounded is False
+    report.summary = Summary.of(report.claims)
+    with pytest.raises(AssertionError, match="not grounded"):
+        assert_verified(report, fail_on="ungrounded")
+
+
+def test_a_bad_citation_fails_and_the_supporting_passage_is_named():
+    fault = "[1] does not support “Team has daily backups.” The support is in passage 2"
+    assert gated(samples.miscited(), fail_on="bad_citation") == (False, [f"bad citation: {fault}"])
+    assert gated(samples.miscited(), fail_on="ungrounded") == (True, [])
+    with pytest.raises(
+        AssertionError, match=rf"supported: Team has daily backups.\n.*\n +Bad citation: {re.escape(fault)}"
+    ):
+        assert_verified(samples.miscited(), fail_on="bad_citation")

@@ -2,10 +2,11 @@ from random import Random
 
 import pytest
 
-from claimsift import Claim, Passage, Verifier
+from claimsift import Claim, Passage, Report, Verifier
 from claimsift.agent.suggestions import suggest
 from claimsift.claims.edits import edit_for, edited
 from tests.cli.commands import RIGHT, WRONG, workplace
+from tests.report import samples
 
 
 @pytest.fixture(autouse=True)
@@ -72,6 +73,13 @@ def test_a_correction_that_is_not_supported_is_not_offered():
     report.claims[0].correction = "250 g"
     suggest([report], lambda rows: verifier._engine._trial_graph.invoke({"rows": rows})["reports"])
     assert report.suggestion == "The Aurora X2 weighs 300 g and is rated IP54."
+
+
+def test_a_correction_is_tried_in_its_conversation():
+    report, tried = samples.wrong(), []
+    report.history = ["Tell me about the Aurora X2."]
+    suggest([report], lambda rows: tried.extend(rows) or [Report() for _ in rows])
+    assert [(row.history, "IP54" in row.answer) for row in tried] == [(report.history, True)]
 
 
 def test_another_source_is_not_asked_again():

@@ -1,7 +1,7 @@
 """Reports about invented products, built without any model."""
 
 from claimsift.gate import apply_gate
-from claimsift.records import Claim, Evidence, Report, Run, Skipped, Summary
+from claimsift.records import Citation, Claim, Detail, Evidence, Report, Run, Skipped, Summary
 from claimsift.settings import Settings
 
 LINK = "https://aurora.example/x2"
@@ -79,6 +79,37 @@ def unknown(id="unknown", gate=("refuted",)):
     )
 
 
+def invented(id="invented", gate=("ungrounded",)):
+    answer = "You can cancel at any time. It may take a day. We offer a money-back guarantee."
+    silent = ("no_evidence", "source_silent")
+    claims = [
+        claim(
+            answer, "any time", "You can cancel at any time.", "supported", "entailed", quote("Cancel."), support=0.98
+        ),
+        claim(answer, "a day", "It may take a day.", *silent, support=0.4),
+        claim(answer, "money-back guarantee", "We offer a money-back guarantee.", *silent, support=0.01),
+    ]
+    return finish(gate, id=id, answer=answer, claims=claims)
+
+
+def citing(answer, words, found_in, *citations, reason="entailed"):
+    """A claim of the sentence `answer`. Each citation is (mark, source, supports)."""
+    evidence = [Evidence(source=found_in, quote=words, stance="supports")] if found_in else []
+    verdict = "supported" if found_in else "no_evidence"
+    cited = [Citation(mark=mark, source=source, supports=supports) for mark, source, supports in citations]
+    detail = Detail(words=words, sentence=answer)
+    return claim(answer, words, f"Team has {words}.", verdict, reason, *evidence, detail=detail, citations=cited)
+
+
+def miscited(id="miscited", gate=("bad_citation",)):
+    answer = "Team has ten seats and daily backups."
+    claims = [
+        citing(answer, "ten seats", "context[0]", ("[1]", "context[0]", True)),
+        citing(answer, "daily backups", "context[1]", ("[1]", "context[0]", False)),
+    ]
+    return finish(gate, id=id, answer=answer, claims=claims)
+
+
 def broken(id="broken"):
     return finish(id=id, answer="It has NFC.", claims=[Claim(text="It has NFC.", error="The search timed out.")])
 
@@ -97,6 +128,7 @@ def hostile(text=HOSTILE, url="javascript:window.hacked=1"):
     said = dict.fromkeys(["text", "subject", "explanation", "correction", "decided_by"], text)
     claims = [
         Claim(**said, span=(0, len(text)), verdict="refuted", reason=text, evidence=[evidence], queries=[text]),
+        Claim(text=text, verdict="supported", citations=[Citation(mark=text, source=text, supports=False)]),
         Claim(**said, verdict="no_evidence", reason="unknown_subject", notes=[text]),
         Claim(text=text, error=text),
     ]

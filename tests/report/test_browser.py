@@ -26,7 +26,7 @@ def size(page):
 def test_it_opens_with_totals_a_chart_and_the_blocked_answers(review):
     page = review(samples.mixed())
     assert page.text_content("h1") == "3 of 6 answers are blocked"
-    assert page.locator(".figure").all_text_contents() == ["66.7%", "60%"]
+    assert page.locator(".figure").all_text_contents() == ["66.7%", "60%", "33.3%"]
     assert page.locator(".chart strong").all_text_contents() == ["2", "1", "2", "1", "1"]
     assert names(page)[:3] == ["00123", "broken", "unreadable"]
     assert page.locator(".suggestion ins").all_text_contents() == ["IP54"]
@@ -78,9 +78,28 @@ def test_a_click_shows_the_quote_link_reason_and_correction(review):
 def test_editors_get_the_unproven_facts_and_what_the_suggestion_leaves_wrong(review):
     page = review([samples.wrong()])
     page.click("text=Stated as fact with no evidence (1)")
-    page.click("button.claim")
+    page.click("details button.claim")
     assert statement(page) == "The Aurora X2 has a periscope lens."
     assert "periscope lens" in review([samples.half_fixed()]).text_content(".unfixed")
+
+
+def test_an_ungrounded_answer_lists_its_causes_and_opens_on_the_worst(review):
+    page = review([samples.right(), samples.invented()])
+    page.click("#filters >> text=Not grounded")
+    assert (names(page), statement(page)) == (["invented"], "We offer a money-back guarantee.")
+    assert "not grounded" in page.text_content(".groundedness")
+    page.click(".causes button >> nth=1")
+    assert statement(page) == "It may take a day."
+
+
+def test_a_bad_citation_is_named_with_the_passage_that_does_support(review):
+    page = review([samples.right(), samples.miscited()])
+    assert statement(page) == "Team has daily backups."
+    page.click("#filters >> text=Bad citations")
+    assert names(page) == ["miscited"]
+    assert page.text_content(".miscited li").endswith("The support is in passage 2.")
+    assert page.text_content(".citation") == "Cites [1]: passage 1 does not support it."
+    assert page.text_content("figcaption") == "passage 2"
 
 
 def test_it_works_by_keyboard_alone(review):
@@ -166,7 +185,7 @@ def test_one_very_long_answer_keeps_the_document_small_too(review):
     page = review([many_claims("book", 5000)])
     page.click("text=All claims (5,000)")
     page.click("text=Show more (4,950 left)")
-    assert page.locator("button.claim").count() == 100
+    assert page.locator("details button.claim").count() == 100
     assert page.text_content("mark.refuted") == "w04999"
     assert size(page) < 3000
 

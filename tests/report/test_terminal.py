@@ -88,3 +88,29 @@ def test_totals_count_the_rows_that_they_do_not_name():
 
 def test_a_score_never_rounds_to_a_perfect_one():
     assert [percent(score) for score in (None, 0, 1e-5, 0.5, 0.99999, 1)] == "n/a 0% 0.1% 50% 99.9% 100%".split()
+
+
+def test_groundedness_is_shown_with_the_claims_at_fault():
+    assert re.search(r"Groundedness +1\.00, grounded\n\n", printed(samples.right()))
+    shown = r"Groundedness +0\.\d\d, not grounded\nBecause of +We offer a money-back guarantee\.\n +It may take a day\."
+    assert re.search(shown, printed(samples.invented()))
+    assert "Groundedness" not in printed(samples.broken())
+
+
+def test_narrowing_the_claims_keeps_the_causes_right():
+    console = Console(file=io.StringIO(), width=120)
+    print_report(samples.invented(), console, only=["supported"])
+    assert re.search(r"Because of +We offer a money-back", console.file.getvalue())
+
+
+def test_citations_are_shown_and_no_footnote_looks_like_one():
+    text = printed(samples.miscited())
+    assert re.search(r'"ten seats" \(passage 1\)\n +Cites \[1\]: passage 1 supports it', text)
+    assert re.search(r'"daily backups" \(passage 2\)\n +Cites \[1\]: passage 1 does not support it', text)
+    assert re.search(r"Bad citations +\[1\] does not support .* The support is in passage 2", text)
+    assert "Source [" not in text
+
+
+def test_totals_count_grounded_answers_and_bad_citations():
+    _, text = totals_of([samples.right(), samples.invented(), samples.miscited(), samples.broken()])
+    assert re.search(r"Grounded +2 of 3 answers", text) and re.search(r"Bad citations +in 1 of 1 answer", text)
