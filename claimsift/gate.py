@@ -69,6 +69,11 @@ def groundedness_text(summary: Summary) -> str:
     return f"{_cut_short(summary.groundedness or 0)}, {'grounded' if summary.grounded else 'not grounded'}"
 
 
+def causes_of(report: Report) -> list[str]:
+    """The statements that keep an answer from being grounded. Several details may share one, which is given once."""
+    return list(dict.fromkeys(claim.statement for claim in report.ungrounded))
+
+
 def _cut_short(score: float) -> str:
     return f"{score:.4f}"[:-2]
 
@@ -109,7 +114,7 @@ def _failures(
     if "unknown_subject" in fail_on and unknown:
         yield f"no source for {', '.join(dict.fromkeys(name for name in unknown if name)) or 'the subject'}"
     if "ungrounded" in fail_on and report.summary.grounded is False:
-        causes = [f"“{one_line(claim.statement, 120)}”" for claim in report.ungrounded]
+        causes = [f"“{one_line(cause, 120)}”" for cause in causes_of(report)]
         yield f"not grounded ({_cut_short(report.summary.groundedness or 0)}): {_first_few(causes)}"
     if "bad_citation" in fail_on and (faults := report.bad_citations):
         yield f"bad citation: {_first_few([fault.removesuffix('.') for fault in faults])}"

@@ -42,7 +42,7 @@ def code_digest() -> str:
     """Of the package's own files, so that edited code is never answered with the old code's results."""
     package, digest = Path(__file__).parent.parent, hashlib.sha256()
     for path in sorted(package.rglob("*")):
-        if path.suffix in (".py", ".pyc", ".json", ".txt", ".gz") and "__pycache__" not in path.parts:
+        if path.suffix in (".py", ".pyc", ".json", ".txt", ".gz", ".npz") and "__pycache__" not in path.parts:
             digest.update(path.relative_to(package).as_posix().encode() + path.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()
 

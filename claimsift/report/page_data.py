@@ -101,6 +101,7 @@ def _answer(report: Report, number: int, quotes: dict[tuple[Any, ...], int]) -> 
         **_filled(
             subject=report.subject,
             question=report.question,
+            history=report.history,
             link=report.url if is_safe_link(report.url) else None,
             error=report.error,
             abstained=report.abstained or None,

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
-from claimsift.gate import groundedness_text
+from claimsift.gate import causes_of, groundedness_text
 from claimsift.records import Claim, Evidence, Report, Skipped, Summary, passage_name
 from claimsift.report.changes import changes
 from claimsift.report.text import (
@@ -128,7 +128,7 @@ def _print_outcome(report: Report, console: Console) -> None:
         _row(console, "Claims", Text("None: the answer declines to answer." if report.abstained else "None to check."))
     if report.summary.groundedness is not None:
         _row(console, "Groundedness", Text(groundedness_text(report.summary)))
-    causes = [claim.statement for claim in report.ungrounded]
+    causes = causes_of(report)
     more = [f"and {len(causes) - _NAMED_CAUSES:,} more"] if len(causes) > _NAMED_CAUSES else []
     _rows(console, "Because of", [*causes[:_NAMED_CAUSES], *more])
     _rows(console, "Bad citations", report.bad_citations)

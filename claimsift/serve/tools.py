@@ -33,6 +33,7 @@ def make_server(service: Service) -> MCPServer:
     async def verify(
         answer: Annotated[str, Field(description="The text to fact-check.")],
         question: Annotated[str | None, Field(description="The question that it answers.")] = None,
+        history: Annotated[list[str] | None, Field(description="The turns before the question, oldest first.")] = None,
         subject: Subject = None,
         context: Annotated[
             list[str | ContextItem] | None, Field(description="Passages to use in place of the server's sources.")
@@ -45,7 +46,7 @@ def make_server(service: Service) -> MCPServer:
         passages = context and [item if isinstance(item, str) else item.model_dump() for item in context]
         row = {"answer": answer, "question": question, "subject": subject, "claims": claims, "private": private}
         with _explained():
-            return await service.verify(RowRequest.model_validate(row | {"context": passages}))
+            return await service.verify(RowRequest.model_validate(row | {"context": passages, "history": history}))
 
     @server.tool(annotations=local)
     async def check(

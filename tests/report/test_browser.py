@@ -92,6 +92,12 @@ def test_an_ungrounded_answer_lists_its_causes_and_opens_on_the_worst(review):
     assert statement(page) == "It may take a day."
 
 
+def test_the_earlier_turns_of_a_conversation_can_be_read(review):
+    page = review([samples.right().model_copy(update={"history": ["Which phones last long?", "The Aurora X2."]})])
+    page.click("text=Earlier turns (2)")
+    assert page.text_content("details[open] li") == "Which phones last long?"
+
+
 def test_a_bad_citation_is_named_with_the_passage_that_does_support(review):
     page = review([samples.right(), samples.miscited()])
     assert statement(page) == "Team has daily backups."

@@ -45,7 +45,9 @@ async def test_verify_reads_the_index_or_the_given_context(client):
     assert (verdicts(report), report["passed"]) == (["supported", "refuted"], False)
     assert "IP54" in report["feedback"]
     context = ["We ship on Mondays.", {"text": sheet("Aurora X2", "250 g"), "id": "new"}]
-    [claim] = (await call(client, "verify", answer=RIGHT, context=context))["claims"]
+    report = await call(client, "verify", answer=RIGHT, context=context, history=["Hello."])
+    [claim] = report["claims"]
+    assert report["history"] == ["Hello."]
     assert (claim["verdict"], claim["evidence"][0]["source"]) == ("refuted", "new")
 
 

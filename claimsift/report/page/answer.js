@@ -138,10 +138,13 @@ function claimLink(claim, reveal) {
 
 /** The claims that keep the answer from being grounded, the worst first, and each bad citation once. */
 function faults(answer, reveal) {
+  const causes = (answer.causes ?? []).map((index) => answer.claims[index]);
+  const told = new Set();
+  const isFirstInItsWords = ({ text }) => !told.has(text) && told.add(text);
   const miscited = new Map(answer.claims.flatMap((claim) => (claim.badCitations ?? []).map((fault) => [fault, claim])));
   const listing = (name, title, items, draw) => items.length && el(name, el("h3", title), growingList("ul", items, draw, FAULTS_SHOWN));
   return [
-    listing("div.faults.causes", "Not grounded because of", causesOf(answer), (claim) => claimLink(claim, reveal)),
+    listing("div.faults.causes", "Not grounded because of", causes.filter(isFirstInItsWords), (claim) => claimLink(claim, reveal)),
     listing("div.faults.miscited", "Bad citations", [...miscited], ([fault, claim]) => button("button.claim", () => reveal(claim), el("span", fault))),
   ];
 }
@@ -156,6 +159,7 @@ function answerFolds(answer, reveal) {
   return [
     listing("Stated as fact with no evidence", unproven, claimButton),
     claims,
+    listing("Earlier turns", answer.history, (turn) => turn),
     listing("Skipped", answer.skipped, ([words, reason]) => [words, el("span.muted", ` (${reason})`)]),
     listing("Other columns", answer.metadata, ([name, value]) => [el("span.muted", `${name}: `), value]),
   ];

@@ -30,7 +30,6 @@ const byId = (id) => document.getElementById(id);
 const number = (value) => value.toLocaleString("en");
 const plural = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 const quotesOf = (claim) => (claim.quotes ?? []).map((index) => run.quotes[index]);
-const causesOf = (answer) => (answer.causes ?? []).map((index) => answer.claims[index]);
 const urgency = (claim) => Object.keys(OUTCOMES).indexOf(claim.outcome);
 const present = (children) => children.flat(Infinity).filter(Boolean);
 const unknownName = (claim, answer) => claim.subject ?? answer.subject ?? run.unnamed;

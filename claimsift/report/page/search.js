@@ -10,7 +10,7 @@ function fieldsOf(answer) {
   const own = {
     id: answer.name,
     subject: [answer.subject, answer.unknown],
-    question: answer.question,
+    question: [answer.question, answer.history],
     answer: answer.text,
     claim: answer.claims.map(ofClaim),
     quote: quotes.map((quote) => [quote.location, quote.quote]),
