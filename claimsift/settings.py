@@ -116,10 +116,11 @@ def _settings_file() -> dict[str, Any]:
     return {name.replace("-", "_"): value for name, value in table.items()}
 
 
-def load_settings(**given: Any) -> Settings:
-    """Merge the given settings over the environment and the file. None means "not given"."""
+def load_settings(base: Settings | None = None, /, **given: Any) -> Settings:
+    """Merge the given settings over those set in `base`, the environment and the file. None means "not given"."""
+    chosen = base.model_dump(exclude_unset=True) if base else {}
     try:
-        return Settings(**{name: value for name, value in given.items() if value is not None})
+        return Settings(**chosen | {name: value for name, value in given.items() if value is not None})
     except ValidationError as error:
         problem = error.errors()[0]
         name = str(problem["loc"][0])

@@ -9,6 +9,7 @@ from claimsift.agent.nodes import Nodes
 from claimsift.agent.suggestions import EditedClaims, suggest
 from claimsift.checker.choose import make_weigher
 from claimsift.checker.judge import Judge
+from claimsift.checker.span_judge import SpanJudge
 from claimsift.claims.llm_decomposer import LlmDecomposer
 from claimsift.claims.splitter import Splitter
 from claimsift.errors import describe
@@ -43,6 +44,7 @@ class Engine:
         encoder = index.encoder if index else load_encoder(settings)
         self.sources = Sources(index, retrievers, encoder, settings)
         chosen, chat = make_weigher(settings, checker), make_llm(settings, llm)
+        self.weigher = chosen
         self.models = {"checker": chosen.name, "encoder": encoder.name}
         self.models |= {"llm": chat.name} if chat else {}
         splitter, judge = Splitter(self.sources.find_subjects, settings), Judge(chosen, settings)
@@ -59,6 +61,16 @@ class Engine:
     @cached_property
     def _trial_graph(self) -> "Graph":
         return _compiled(self._trial_nodes)
+
+    def load(self) -> None:
+        """Do now what the first answer would wait for. A chosen judge loads when it is first asked."""
+        self.sources.encoder.encode([])
+        if self.sources.index:
+            _ = self.sources.index.library.names
+        if isinstance(self.weigher, SpanJudge):
+            for model in filter(None, (self.weigher.first, self.weigher.second)):
+                model.load()
+        _ = self.graph, self._trial_graph
 
     def run(self, rows: list[Row]) -> list[Report]:
         reports = _invoke(self.graph, rows) if rows else []

@@ -12,7 +12,15 @@ from claimsift.settings import Settings
 
 _PAIRS_AT_ONCE = 64
 # A pair's claim is always judged, and against its own document alone.
-_AS_GIVEN: dict[str, Any] = {"web": False, "widen": [], "only": None, "sample": 1.0, "llm": None, "no_cache": True}
+_AS_GIVEN: dict[str, Any] = {
+    "web": False,
+    "widen": [],
+    "only": None,
+    "sample": 1.0,
+    "llm": None,
+    "decisions": None,
+    "no_cache": True,
+}
 
 
 class _Identified(BaseModel):
@@ -31,8 +39,13 @@ def check_pairs(
     pairs: Iterable[tuple[str, str]], settings: Settings, checker: object | None = None
 ) -> Iterator[ProseFinding]:
     """Yield a finding for each (document, claim), lazily and in order. A pair that fails has an `error`."""
+    return findings_of(pair_verifier(settings, checker), pairs)
+
+
+def findings_of(verifier: Verifier, pairs: Iterable[tuple[str, str]]) -> Iterator[ProseFinding]:
+    """As `check_pairs`, for a caller that keeps its `pair_verifier`."""
     rows = ({"answer": "", "claims": [claim], "context": [{"text": doc, "id": "doc"}]} for doc, claim in pairs)
-    return map(_finding_of, pair_verifier(settings, checker).verify_many(rows))
+    return map(_finding_of, verifier.verify_many(rows))
 
 
 def _finding_of(report: Report) -> ProseFinding:

@@ -56,13 +56,11 @@ class Verifier:
         parts = {"llm": llm, "checker": checker, "decomposer": decomposer, "retrievers": retrievers or None}
         named = {name: os.fspath(part) for name, part in parts.items() if isinstance(part, str | os.PathLike)}
         own: dict[str, Any] = {name: part for name, part in parts.items() if part is not None and name not in named}
-        self.settings = load_settings(
-            **(settings.model_dump(exclude_unset=True) if settings else {}) | overrides | named
-        )
+        self.settings = load_settings(settings, **overrides | named)
         self.index = index if isinstance(index, Index | None) else Index(index, settings=self.settings, create=False)
         self.ledger = Ledger.read(self.settings.decisions)
-        self._engine = Engine(self.index, self.settings, **own)
-        self._engine.sources.aliases = self.ledger.aliases
+        self.engine = Engine(self.index, self.settings, **own)
+        self.engine.sources.aliases = self.ledger.aliases
         # Nothing tells when a user's own object has changed, so its results are not cached.
         self._cache = None if own or self.settings.no_cache else ResultCache(self.settings.cache_dir)
         # Names act before the search. Decisions act on finished reports, so the cache keeps the model's own verdicts.
@@ -72,7 +70,7 @@ class Verifier:
     @property
     def graph(self) -> "Graph":
         """The compiled LangGraph. Sampling, the cache of results, suggestions and decisions lie outside it."""
-        return self._engine.graph
+        return self.engine.graph
 
     def verify(
         self,
@@ -120,7 +118,7 @@ class Verifier:
 
     def _run(self, batches: Iterator[list[Row]]) -> Iterator[list[Report]]:
         """Each batch's reports, in order. A subclass may read ahead, and have the work done elsewhere."""
-        return map(self._engine.run, batches)
+        return map(self.engine.run, batches)
 
     def _begin(self, rows: list[Row], share: float) -> _Batch:
         index = self._fingerprint()
@@ -141,7 +139,7 @@ class Verifier:
         if self._cache and self._fingerprint() == batch.index:
             new = zip(batch.keys, batch.known, reports, strict=True)
             self._cache.put({key: report for key, known, report in new if key and not known and _is_lasting(report)})
-        origin = {"version": __version__, "models": self._engine.models, "index": batch.index}
+        origin = {"version": __version__, "models": self.engine.models, "index": batch.index}
         origin |= {"settings": verdict_settings(self.settings), "decisions": self.ledger.fingerprint}
         for report in reports:
             report.run = Run.model_validate(dict(report.run) | origin)

@@ -73,9 +73,10 @@ def _login_name() -> str:
 
 def _as_indexed(name: str, folder: Path) -> str:
     from claimsift.indexing.index import Index
+    from claimsift.indexing.search import Library
 
     with Index(folder, create=False) as index:
-        names = index.library.names
+        names = Library(index.store, index.encoder).names
         if known := names.resolve(name):
             return known[0]
         hint = (

@@ -76,6 +76,6 @@ def _listen(host: str, port: int, *, has_token: bool) -> socket.socket:
 def _needing_extra(name: str) -> Iterator[None]:
     try:
         yield
-    except ImportError as error:
+    except ModuleNotFoundError as error:
         remedy = f'Run `pip install ".[{name}]"` in claimsift\'s folder.'
         raise InputError(f"`claimsift {name}` needs the `{name}` extra ({error}). {remedy}") from None

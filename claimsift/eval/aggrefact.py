@@ -18,7 +18,6 @@ from claimsift.eval.hub import download_split, hub_name
 from claimsift.eval.inputs import Entry, File, Rows, grouped, read_entries, read_label
 from claimsift.eval.metrics import balanced_accuracy, figures, resampled_totals
 from claimsift.eval.runs import Evaluation, Figures, Progress, failures, recording, settings_of
-from claimsift.protocols import Checker
 from claimsift.readers.answers import roles as usual
 from claimsift.readers.answers.cell_values import as_document
 from claimsift.readers.answers.roles import Roles
@@ -130,7 +129,7 @@ def _pair(dataset: str, entry: Entry) -> _Pair:
     return _Pair(entry.place, entry.text("id") or entry.place, dataset, doc, claim, label)
 
 
-def _judge(pairs: Sequence[_Pair], settings: Settings, checker: Checker) -> Iterator[ProseFinding]:
+def _judge(pairs: Sequence[_Pair], settings: Settings, checker: object) -> Iterator[ProseFinding]:
     """The first pair goes alone, so that loading the model is not timed."""
     for part in (pairs[:1], pairs[1:]):
         yield from check_pairs(((pair.doc, pair.claim) for pair in part), settings, checker)

@@ -38,9 +38,10 @@ class Evaluation(BaseModel):
 
 def settings_of(options: Mapping[str, Any]) -> Settings:
     """The settings that `Verifier(**options)` would have, where its other parts are given as objects."""
-    given = options["settings"].model_dump(exclude_unset=True) if options.get("settings") else {}
     parts = ("settings", "index", "checker", "llm", "decomposer", "retrievers")
-    return load_settings(**given | {name: value for name, value in options.items() if name not in parts})
+    return load_settings(
+        options.get("settings"), **{name: value for name, value in options.items() if name not in parts}
+    )
 
 
 def make_verifier(options: Mapping[str, Any], rows: Iterable[Row], remedy: str) -> "Verifier":

@@ -57,7 +57,7 @@ def print_report(report: Report, console: Console, *, only: Collection[str] = ()
     else:
         console.print()
         _print_claims(report, shown, [] if only else report.skipped, console)
-        _print_outcome(report, console)
+        _print_outcome(report, console, with_causes=not only)
     for note in report.notes:
         _row(console, "Note", Text(one_line(note)))
     console.print()
@@ -118,7 +118,7 @@ def _grounds(claim: Claim, sources: _Sources) -> Iterator[Text]:
         yield Text(one_line(note), style="dim")
 
 
-def _print_outcome(report: Report, console: Console) -> None:
+def _print_outcome(report: Report, console: Console, *, with_causes: bool) -> None:
     if report.suggestion:
         _row(console, "Suggestion", Text(plain(report.suggestion).strip()))
         _rows(console, "Still wrong", [claim.statement for claim in changes(report).unfixed])
@@ -128,10 +128,11 @@ def _print_outcome(report: Report, console: Console) -> None:
         _row(console, "Claims", Text("None: the answer declines to answer." if report.abstained else "None to check."))
     if report.summary.groundedness is not None:
         _row(console, "Groundedness", Text(groundedness_text(report.summary)))
-    causes = causes_of(report)
-    more = [f"and {len(causes) - _NAMED_CAUSES:,} more"] if len(causes) > _NAMED_CAUSES else []
-    _rows(console, "Because of", [*causes[:_NAMED_CAUSES], *more])
-    _rows(console, "Bad citations", report.bad_citations)
+    if with_causes:
+        causes = causes_of(report)
+        more = [f"and {len(causes) - _NAMED_CAUSES:,} more"] if len(causes) > _NAMED_CAUSES else []
+        _rows(console, "Because of", [*causes[:_NAMED_CAUSES], *more])
+        _rows(console, "Bad citations", report.bad_citations)
     if report.passed is False:
         _row(console, "Failed", Text(one_line("; ".join(map(briefly, report.failures)))), style="bold red")
 

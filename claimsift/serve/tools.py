@@ -43,7 +43,7 @@ def make_server(service: Service) -> MCPServer:
     ) -> ServedReport:
         """Fact-check a text against trusted sources. Each of its claims comes back supported, refuted or no_evidence,
         with a quote and a link. `feedback` says what to correct. A null verdict is a failure, and has an `error`."""
-        passages = context and [item if isinstance(item, str) else item.model_dump() for item in context]
+        passages = None if context is None else [own if isinstance(own, str) else own.model_dump() for own in context]
         row = {"answer": answer, "question": question, "subject": subject, "claims": claims, "private": private}
         with _explained():
             return await service.verify(RowRequest.model_validate(row | {"context": passages, "history": history}))

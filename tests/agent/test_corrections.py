@@ -71,7 +71,7 @@ def test_a_correction_that_is_not_supported_is_not_offered():
     verifier = Verifier("specs")
     report = verifier.verify("The Aurora X2 weighs 300 g and is rated IP68.")
     report.claims[0].correction = "250 g"
-    suggest([report], lambda rows: verifier._engine._trial_graph.invoke({"rows": rows})["reports"])
+    suggest([report], lambda rows: verifier.engine._trial_graph.invoke({"rows": rows})["reports"])
     assert report.suggestion == "The Aurora X2 weighs 300 g and is rated IP54."
 
 

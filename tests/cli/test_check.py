@@ -46,3 +46,11 @@ def test_unusable_input_gives_2():
     status, _, err = cli("check", "pairs.jsonl", "--out", "out.jsonl")
     assert status == 2 and "'text'" in err and not Path("out.jsonl").exists()
     assert "overwrite" in cli("check", "pairs.jsonl", "--out", "pairs.jsonl").err
+
+
+def test_settings_for_whole_answers_do_not_reach_a_pair(monkeypatch):
+    monkeypatch.setenv("CLAIMSIFT_ONLY", "numbers")
+    monkeypatch.setenv("CLAIMSIFT_DECISIONS", "missing.jsonl")
+    pair = {"doc": "The shop closes at dusk.", "claim": "The shop closes at dusk."}
+    result = cli("check", "-", stdin=json.dumps(pair).encode())
+    assert (result.status, json.loads(result.out)["verdict"]) == (0, "supported")

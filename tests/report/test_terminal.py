@@ -97,12 +97,6 @@ def test_groundedness_is_shown_with_the_claims_at_fault():
     assert "Groundedness" not in printed(samples.broken())
 
 
-def test_narrowing_the_claims_keeps_the_causes_right():
-    console = Console(file=io.StringIO(), width=120)
-    print_report(samples.invented(), console, only=["supported"])
-    assert re.search(r"Because of +We offer a money-back", console.file.getvalue())
-
-
 def test_citations_are_shown_and_no_footnote_looks_like_one():
     text = printed(samples.miscited())
     assert re.search(r'"ten seats" \(passage 1\)\n +Cites \[1\]: passage 1 supports it', text)
