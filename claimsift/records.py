@@ -171,7 +171,7 @@ class _Statement(BaseModel):
 class Claim(Finding, _Statement):
     """An atomic claim and its verdict. A decomposer fills in `text` and `span`, and marks opinions."""
 
-    resolved_text: str | None = None  # for a given claim: `text` with its pronouns filled in
+    resolved_text: str | None = None  # `text` with a given claim's pronouns filled in, or with a taught name's meaning
     subject: str | None = None
     subjective: bool = False
     detail: Detail | None = None

@@ -11,8 +11,9 @@ from claimsift.isolation import each
 from claimsift.language.values import find_values
 from claimsift.protocols import Decomposer, Decomposition
 from claimsift.records import Claim, Detail, Report, Row, Run
-from claimsift.retrievers.claim_subjects import settle_subjects, with_taught_names
+from claimsift.retrievers.claim_subjects import settle_subjects
 from claimsift.retrievers.routing import Sources
+from claimsift.retrievers.taught_names import TaughtNames
 from claimsift.settings import Settings
 
 _OPINION = undecided("subjective", "It is an opinion, which no source can settle.", "splitter")
@@ -52,7 +53,10 @@ class Intake:
         claims = [task.claim for task in tasks]
         self._mark_details(row, tasks)
         if names := self._sources.names_for(row):
-            settle_subjects(with_taught_names(row, claims, names, self._sources.aliases), claims, names)
+            taught = TaughtNames(self._sources.aliases, names)
+            settle_subjects(taught.set_subjects(row, claims), claims, names)
+            for task in tasks:
+                task.details = taught.reword(task.claim, task.details)
         for task, held in zip(tasks, self._sources.reasons_to_stay_local(row, claims), strict=True):
             task.held = held
             self._route(row, task)

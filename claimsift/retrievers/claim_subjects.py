@@ -1,6 +1,6 @@
 """Which subject each claim is about, and which passages are about another."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from claimsift.documents import Passage
 from claimsift.indexing.naming import Names
@@ -9,25 +9,6 @@ from claimsift.language.names import are_siblings, name_key, name_spans, name_wo
 from claimsift.records import Claim, Row
 
 _AROUND = 30  # characters on each side of a name, which may hold the rest of it
-
-
-def with_taught_names(row: Row, claims: Sequence[Claim], names: Names, aliases: Mapping[str, str]) -> Row:
-    """Put the indexed name in place of each that a reviewer taught: in the claims, and in the row that is returned."""
-    if not aliases:
-        return row
-
-    def meant(name: str | None) -> str | None:
-        taught = aliases.get(name_key(name or ""))
-        return next(iter(names.resolve(taught)), None) if taught else None
-
-    main = meant(row.subject)
-    for claim in claims:
-        is_short_for_main = set(name_words(claim.subject or "")) <= set(name_words(row.subject or ""))
-        if known := meant(claim.subject) or (main if is_short_for_main else None):
-            claim.subject = known
-        elif taught := aliases.get(name_key(claim.subject or row.subject or "")):
-            claim.notes = [*claim.notes, f"Its subject was taught to mean {taught}, which no source is about."]
-    return row.model_copy(update={"subject": main or row.subject})
 
 
 def settle_subjects(row: Row, claims: Sequence[Claim], names: Names) -> None:

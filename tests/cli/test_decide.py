@@ -228,6 +228,14 @@ class TestInARun:
         report = Verifier("specs").verify("The Polarlicht P2 weighs 200 g.")
         assert report.suggestion == "The Polarlicht P2 weighs 187 g."
 
+    @pytest.mark.parametrize("subject", [None, "Polarlicht P2"])
+    def test_the_judge_reads_the_indexed_name_and_the_report_keeps_the_authors(self, subject):
+        cli("alias", "Polarlicht P2", "Aurora X2")
+        answer = "The Polarlicht P2 charges over USB-C."
+        (claim,) = Verifier("specs").verify(answer, subject=subject).claims
+        assert (claim.text, claim.detail.sentence, claim.verdict) == (answer, answer, "supported")
+        assert claim.resolved_text == "The Aurora X2 charges over USB-C."
+
     def test_resume_notices_the_file(self):
         write("rows.jsonl", [{"id": 1, "answer": HEAVY}])
         command = ["verify", "rows.jsonl", "--index", "specs", "--out", "run.jsonl"]
