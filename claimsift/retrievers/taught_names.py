@@ -8,7 +8,7 @@ from claimsift.indexing.naming import Names
 from claimsift.language.names import name_key, name_words
 from claimsift.records import Claim, Detail, Row
 
-_WORD = re.compile(r"\w+\+*|&")
+_WORD = re.compile(r"(?!(?<=['’])s\b)\w+(?:\.\d\w*)*\+*")  # as `name_key` parts them, with no possessive
 _LONGEST_NAME = 24  # words, as a shop's title may have
 
 
@@ -55,7 +55,7 @@ class TaughtNames:
 
     def _renamed(self, text: str, subject: str) -> str:
         """The text with `subject` in place of each name that was taught to mean it. The longest name wins."""
-        words = [(word, key) for word in _WORD.finditer(text) if (key := name_key(word[0]))]
+        words = [(word, name_key(word[0])) for word in _WORD.finditer(text)]
         pieces, reached = [], 0
         for number, (first, _) in enumerate(words):
             following = words[number : number + _LONGEST_NAME]
