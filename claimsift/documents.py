@@ -1,5 +1,6 @@
 """What sources are made of: readers yield documents of blocks, and searches return passages."""
 
+import math
 from dataclasses import dataclass, field
 
 from pydantic import BaseModel
@@ -53,3 +54,13 @@ class Passage(BaseModel):
     def location(self) -> str:
         """Where a person finds the passage: "page 2 > Body > Weight"."""
         return " > ".join(part for part in (self.place, *self.headings, self.label, self.column) if part)
+
+
+class Standing(BaseModel, frozen=True):
+    """How much a source counts when sources disagree."""
+
+    source: str  # as its passages name it
+    publisher: str = ""  # sources of one publisher count once
+    rank: float = math.inf  # its place among the preferred domains; the lowest wins
+    copies: list[str] = []  # other sources with the same text, which count once with it
+    may_refute: bool = True  # false if it may be about a namesake or a sibling

@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -42,11 +42,16 @@ def each_unless_down(work: Work[Item, Answer], items: Sequence[Item], rows: Sequ
     return results
 
 
+def one_each(answers: Iterable[Answer], items: Sequence[object]) -> list[Answer]:
+    """The answers as a list. Raises unless there is exactly one for each item."""
+    listed = list(answers)
+    if len(listed) != len(items):
+        raise ValueError(f"it gave {len(listed)} results for {len(items)} inputs")
+    return listed
+
+
 def _attempt(work: Work[Item, Answer], items: Sequence[Item]) -> list[Answer] | Exception:
     try:
-        answers = list(work(items)) if items else []
+        return one_each(work(items), items) if items else []
     except Exception as error:
         return error
-    return (
-        answers if len(answers) == len(items) else ValueError(f"it gave {len(answers)} results for {len(items)} inputs")
-    )

@@ -5,8 +5,8 @@ from typing import Protocol, runtime_checkable
 
 from pydantic import BaseModel
 
-from claimsift.documents import Passage
-from claimsift.records import Claim, Row, Skipped
+from claimsift.documents import Passage, Standing
+from claimsift.records import Claim, Row, Search, Skipped
 
 
 class Decomposition(BaseModel):
@@ -31,6 +31,17 @@ class Query(BaseModel):
     limit: int = 20  # more passages than this will not be read
 
 
+class Retrieval(BaseModel):
+    """One query's passages, best first, from a retriever that has more to tell than a plain list can."""
+
+    passages: list[Passage] = []
+    standings: list[Standing] = []  # if given, one for each source of the passages: each is then judged by itself
+    searches: list[Search] | None = None  # for the claim's trail; by default, the query with the passages' links
+    notes: list[str] = []
+    error: str | None = None  # this query failed, while the rest of the batch may stand
+    usage: dict[str, float] = {}
+
+
 class Score(BaseModel):
     """How far a passage supports a claim and, if the checker can tell, contradicts it. Both run from 0 to 1."""
 
@@ -53,7 +64,7 @@ class Decomposer(Protocol):
 class Retriever(Protocol):
     """Finds the passages for queries."""
 
-    def retrieve(self, queries: Sequence[Query]) -> list[list[Passage]]:
+    def retrieve(self, queries: Sequence[Query]) -> Sequence[list[Passage] | Retrieval]:
         """Return each query's passages, best first. Raise if the search fails."""
 
 
@@ -63,3 +74,28 @@ class Checker(Protocol):
 
     def check(self, pairs: Sequence[tuple[str, str]]) -> list[Score]:
         """Score each (passage, claim) pair."""
+
+
+# A checker needs only `check`. These two Protocols are all else that claimsift reads from one.
+
+
+@runtime_checkable
+class Named(Protocol):
+    """A checker or retriever with a name for the trail. Any other goes by the name of its class."""
+
+    name: str
+
+
+@runtime_checkable
+class LongReader(Protocol):
+    """A checker with a long context, which wants more evidence than a claim's best lines."""
+
+    reads_words: int
+
+
+def name_of(part: object) -> str:
+    return str(part.name) if isinstance(part, Named) and part.name else type(part).__name__
+
+
+def words_wanted_by(checker: object) -> int:
+    return (checker.reads_words or 0) if isinstance(checker, LongReader) else 0

@@ -1,32 +1,31 @@
 """The work of each node of the graph. A node takes all the pending claims of a batch at once."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
 from claimsift.agent.intake import Intake
-from claimsift.agent.task import Task, added
-from claimsift.agent.web import WebSteps, on_web
-from claimsift.checker.evidence import merged
+from claimsift.agent.searcher import Searcher, Step
+from claimsift.agent.task import Task, added, wording_of
+from claimsift.agent.web_turns import plan_web_searches, reason_to_stop
 from claimsift.checker.findings import Case, undecided
 from claimsift.checker.judge import Judge
-from claimsift.documents import Passage
 from claimsift.errors import describe
 from claimsift.gate import apply_gate
-from claimsift.indexing.sheet import ranked
-from claimsift.isolation import each, each_unless_down
-from claimsift.protocols import Decomposer, Query
+from claimsift.isolation import each
+from claimsift.protocols import Decomposer
 from claimsift.readers.answers.given_rows import rows_of_state
-from claimsift.records import Finding, Row, Search, Summary
-from claimsift.retrievers.claim_subjects import about_subject
-from claimsift.retrievers.queries import first_query, local_queries
+from claimsift.records import Finding, Row, Summary
+from claimsift.retrievers.queries import first_query
 from claimsift.retrievers.query_writer import LlmQueryWriter, QueryRequest
 from claimsift.retrievers.routing import CONTEXT, INDEX, WEB, Sources
 from claimsift.settings import Settings
 
 State = dict[str, Any]  # laid out in state.py, which loads LangGraph
 
-_RESULTS_IN_TRAIL = 5
+_PASSAGES_REMEMBERED = 10  # of each source, so that a later one's copies of them are not judged again
+_SNIPPETS_FOR_A_QUERY = 3
+# Why a claim has no evidence. A later source's reason replaces an earlier one only if it tells more.
+_HOW_MUCH_IT_TELLS = {None: 0, "nothing_found": 1, "unknown_subject": 1, "source_silent": 2}
 
 
 class Nodes:
@@ -40,7 +39,8 @@ class Nodes:
         models: dict[str, str],
     ) -> None:
         self._settings, self._sources, self._query_writer, self._judge = settings, sources, query_writer, judge
-        self._intake, self._web = Intake(settings, sources, decomposer, models), WebSteps(settings, sources)
+        self._intake = Intake(settings, sources, decomposer, models)
+        self._searcher = Searcher(sources, judge.wants_passages, has_written_queries=query_writer is not None)
 
     def decompose(self, state: State) -> State:
         rows = rows_of_state(state)
@@ -50,16 +50,17 @@ class Nodes:
 
     def write_queries(self, state: State) -> State:
         tasks = _forked(state)
-        planned = []
-        for task in _not_on_web(tasks):
-            task.query = first_query(task.claim)
-            # What local sources returned must not shape a query that leaves the machine.
-            tried, seen = ([], []) if task.route[0] in self._sources.public else (task.claim.queries, task.seen[:3])
-            planned.append((task, QueryRequest(task.claim.statement, tried, seen, task.query)))
-        planned += self._web.plan(tasks, state["pages"])
+        planned = [(task, self._plan_query(task)) for task in tasks if task.source not in (None, WEB)]
+        planned += plan_web_searches(tasks, state["pages"])
         if self._query_writer:
             self._rewrite(self._query_writer, planned)
         return {"tasks": tasks}
+
+    def _plan_query(self, task: Task) -> QueryRequest:
+        task.query = first_query(task.claim)
+        if task.source in self._sources.public:  # what local sources returned must not shape a query that goes out
+            return QueryRequest(task.claim.statement, [], [], task.query)
+        return QueryRequest(task.claim.statement, task.claim.queries, task.seen[:_SNIPPETS_FOR_A_QUERY], task.query)
 
     def _rewrite(self, writer: LlmQueryWriter, planned: list[tuple[Task, QueryRequest]]) -> None:
         for (task, _), written in zip(planned, each(writer.write, [request for _, request in planned]), strict=True):
@@ -70,107 +71,69 @@ class Nodes:
             task.spend(written.usage)
             if written.error:
                 task.fail(written.error)
-            elif task.route[0] in self._sources.public and self._sources.policy.holds_private_term(written.text):
+            elif task.source in self._sources.public and self._sources.policy.holds_private_term(written.text):
                 task.note("The LLM's query held a private term, so the built-in query was used.")
             else:
                 task.query = written.text
 
     def retrieve(self, state: State) -> State:
-        tasks, rows = _forked(state), state["batch"]
-        groups: dict[tuple[str, int], list[Task]] = defaultdict(list)
-        for task in _not_on_web(tasks):
-            groups[task.route[0], task.row if task.route[0] == CONTEXT else 0].append(task)
-        for (source, _), group in groups.items():
-            self._search(source, group, rows)
-        if on_web(tasks):
-            return {"pages": self._web.fetch(tasks, rows, state["pages"]), "tasks": tasks}
-        return {"tasks": tasks}
-
-    def _search(self, source: str, tasks: list[Task], rows: list[Row]) -> None:
-        def search(own: Sequence[Task]) -> list[list[Passage]]:
-            queries = [self._queries(source, task, rows[task.row]) for task in own]
-            asked = [query for several in queries for query in several]
-            found = self._sources.retriever(source, rows[own[0].row]).retrieve(asked)
-            if len(found) != len(asked):
-                raise ValueError(f"it gave {len(found)} results for {len(asked)} inputs")
-            answers = iter(map(self._ranked, found, asked))
-            return [merged([next(answers) for _ in several]) for several in queries]
-
-        for task, found in zip(tasks, each_unless_down(search, tasks, [t.row for t in tasks]), strict=True):
-            if isinstance(found, Exception):
-                task.claim.queries = list(dict.fromkeys([*task.claim.queries, task.query]))
-                task.fail(f"The search of {source} failed. {describe(found)}")
-                continue
-            results = list(dict.fromkeys(passage.url or passage.source for passage in found))[:_RESULTS_IN_TRAIL]
-            task.log(Search(query=task.query, retriever=source, results=results))
-            if source in self._sources.public:
-                found = [p for p in found if not self._sources.domains.objection(p.url or "", rows[task.row].url)]
-            is_compared = any(detail.also_about for detail in task.details)
-            found = found if is_compared else about_subject(found, task.claim.subject)
-            task.passages = [passage for passage in found if passage.text not in task.seen]
-
-    def _queries(self, source: str, task: Task, row: Row) -> list[Query]:
-        """Only our own retrievers see more of the answer than one query."""
-        limit = self._judge.wants_passages
-        if source not in (CONTEXT, INDEX):
-            return [Query(text=task.query, subject=task.claim.subject, limit=limit)]
-        answer = " ".join((row.question or "").split()) + "\n" + (row.answer or " ".join(row.claims or []))
-        queries = local_queries(task.claim, task.details, answer)
-        if self._query_writer:
-            queries.append(Query(text=task.query, subject=task.claim.subject, answer=answer))
-        return [query.model_copy(update={"limit": limit}) for query in queries]
-
-    def _ranked(self, found: Sequence[Passage], query: Query) -> list[Passage]:
-        passages = [Passage.model_validate(passage) for passage in found]
-        is_ranked = all(passage.relevance is not None for passage in passages)
-        return passages if is_ranked else ranked(passages, query, self._sources.encoder)
+        step = Step(state["batch"], _forked(state), list(state["pages"]))
+        self._searcher.search(step)
+        return {"tasks": step.tasks} | ({"pages": step.pages} if any(step.pages) else {})
 
     def judge(self, state: State) -> State:
         tasks = _forked(state)
-        pending = [(task, _cases(task)) for task in tasks if task.route]
-        cases = [case for _, own in pending for case in own]
-        for case, problem in zip(cases, each(self._decide, cases), strict=True):
-            case.finding = Finding(error=describe(problem)) if isinstance(problem, Exception) else case.finding
-        for task, own in pending:
-            for case in own:
-                task.note(*case.notes)
-                task.spend(case.usage)
+        pending = [task for task in tasks if task.source]
+        with_passages = [task for task in pending if task.passages]
+        without_passages = [task for task in pending if not task.passages]
+        for task, case in zip(with_passages, each(self._decide, with_passages), strict=True):
+            if isinstance(case, Exception):
+                task.fail(describe(case))
+                continue
+            task.note(*case.notes)
+            task.spend(case.usage)
+            self._advance(task, case.finding)
+        for task in without_passages:
             try:
-                self._advance(task, [case.finding for case in own if case.finding], state)
-            except Exception as error:
+                self._advance(task, self._nothing_found(state["batch"][task.row], task))
+            except Exception as error:  # the index could not be read
                 task.fail(describe(error))
         return {"tasks": tasks}
 
-    def _decide(self, cases: Sequence[Case]) -> list[Case]:
+    def _decide(self, tasks: Sequence[Task]) -> list[Case]:
+        cases = [Case(t.claim, t.details, t.passages, answer=t.row, standings=t.standings) for t in tasks]
         self._judge.decide(cases)
-        return list(cases)
+        return cases
 
-    def _advance(self, task: Task, findings: list[Finding], state: State) -> None:
+    def _advance(self, task: Task, finding: Finding | None) -> None:
         """Record what this step found, and settle the claim or move it on."""
-        source = task.route[0]
-        if not findings:
-            finding = self._nothing_found(state["batch"][task.row], task, source)
-        else:
-            finding = self._web.conclude(task, findings, state["pages"][task.row]) if source == WEB else findings[0]
+        assert finding is not None
         is_settled = finding.verdict != "no_evidence" or finding.reason == "sources_conflict"
-        if is_settled or task.claim.reason != "source_silent" and (findings or task.claim.reason is None):
+        if is_settled or _HOW_MUCH_IT_TELLS[finding.reason] > _HOW_MUCH_IT_TELLS.get(task.claim.reason, 0):
             task.record(finding)
         if is_settled:
             task.route = []
-        elif source != WEB:
-            task.route, task.seen = task.route[1:], task.seen + [passage.text for passage in task.passages[:10]]
-            unasked = [name for name in task.route if name != WEB]
-            if unasked and len(task.claim.searches) >= self._settings.max_steps:
-                task.route = task.route[len(unasked) :]
-                task.note(f"It had all its steps before these were asked: {'; '.join(unasked)}.")
-        elif reason := self._web.reason_to_stop(task):
+        elif task.source != WEB:
+            self._go_to_next_source(task)
+        elif reason := reason_to_stop(task, self._settings.max_steps):
             task.route = []
             task.note(f"The web search stopped: {reason}.")
-        task.passages, task.readings = [], []
+        task.passages, task.standings = [], []
 
-    def _nothing_found(self, row: Row, task: Task, source: str) -> Finding:
-        names, subject = self._sources.names_for(row) if source in (INDEX, CONTEXT) else None, task.claim.subject
-        if not subject or names is None or subject in names.subjects or row.context == []:
+    def _go_to_next_source(self, task: Task) -> None:
+        """`max_steps` limits the searches of all other sources together, and those of the web apart."""
+        task.route = task.route[1:]
+        task.seen = task.seen + [wording_of(passage) for passage in task.passages[:_PASSAGES_REMEMBERED]]
+        unasked = [name for name in task.route if name != WEB]
+        if unasked and len(task.claim.searches) >= self._settings.max_steps:
+            task.route = task.route[len(unasked) :]
+            task.note(f"It had all its steps before these were asked: {'; '.join(unasked)}.")
+
+    def _nothing_found(self, row: Row, task: Task) -> Finding:
+        source, subject = task.source, task.claim.subject
+        has_documents = source in (INDEX, CONTEXT) and row.context != []
+        names = self._sources.names_for(row) if has_documents else None
+        if not subject or names is None or subject in names.subjects:
             return undecided("nothing_found", "No relevant document came back.", "sources")
         hint = f" The nearest are: {', '.join(nearest)}." if (nearest := names.nearest(subject)) else ""
         finding = undecided("unknown_subject", f"No document in the {source} is about {subject}.{hint}", "subjects")
@@ -198,13 +161,3 @@ class Nodes:
 def _forked(state: State) -> list[Task]:
     """A stream or a checkpointer may still hold the last step's tasks."""
     return [task.fork() if task.route else task for task in state["tasks"]]
-
-
-def _not_on_web(tasks: Sequence[Task]) -> list[Task]:
-    return [task for task in tasks if task.route and task.route[0] != WEB]
-
-
-def _cases(task: Task) -> list[Case]:
-    """Each web page is judged by itself, so that pages which disagree show."""
-    local = [Case(task.claim, task.details, task.passages, answer=task.row)] if task.passages else []
-    return local + [Case(task.claim, task.details, reading.passages) for reading in task.readings if reading.passages]

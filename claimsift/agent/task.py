@@ -5,24 +5,9 @@ from typing import Self
 
 from pydantic import BaseModel
 
-from claimsift.documents import Passage
+from claimsift.documents import Passage, Standing
 from claimsift.records import Claim, Detail, Finding, Search
-
-
-class PageOffer(BaseModel):
-    """What one web page offers a claim."""
-
-    url: str
-    passages: list[Passage]
-    may_refute: bool = True
-
-
-class WebProgress(BaseModel, frozen=True):
-    queries: list[str] = []  # those sent for this claim
-    screened: int = 0  # how many of its answer's pages it has been through
-    relevant: list[str] = []  # the best passage of each that bore on it
-    own_page_read: bool = False
-    has_stalled: bool = False  # its last search brought no new page, or there is no query left to try
+from claimsift.retrievers.web.progress import WebProgress
 
 
 class Task(BaseModel):
@@ -36,10 +21,20 @@ class Task(BaseModel):
     is_opinion: bool = False  # a given claim that reads as one: it is judged, but never searched for
     query: str = ""
     passages: list[Passage] = []  # what the last search brought that had not been read yet
-    readings: list[PageOffer] = []  # the same from the web, page by page
-    seen: list[str] = []  # the texts that earlier searches of local sources brought
+    standings: list[Standing] = []  # of their sources, if each is to be judged by itself
+    seen: list[str] = []  # the wording of what earlier sources brought
     web: WebProgress = WebProgress()
     usage: dict[str, float] = {}
+
+    @property
+    def source(self) -> str | None:
+        """The source that it is put to in this step, or None once it is settled."""
+        return self.route[0] if self.route else None
+
+    @property
+    def topic(self) -> tuple[int, str | None]:
+        """Equal for the claims of one answer about one subject."""
+        return self.row, self.claim.subject
 
     def fork(self) -> Self:
         return self.model_copy(update={"claim": self.claim.model_copy()})
@@ -50,17 +45,26 @@ class Task(BaseModel):
 
     def fail(self, error: str) -> None:
         self.record(Finding(error=error))
-        self.route, self.passages, self.readings = [], [], []
+        self.route, self.passages, self.standings = [], [], []
 
     def note(self, *notes: str | None) -> None:
         self.claim.notes = list(dict.fromkeys([*self.claim.notes, *filter(None, notes)]))
 
-    def log(self, search: Search) -> None:
-        self.claim.queries = list(dict.fromkeys([*self.claim.queries, search.query]))
-        self.claim.searches = [*self.claim.searches, search]
+    def log(self, *searches: Search) -> None:
+        self.claim.searches = [*self.claim.searches, *searches]
+        for search in searches:
+            self.log_query(search.query)
+
+    def log_query(self, query: str) -> None:
+        self.claim.queries = list(dict.fromkeys([*self.claim.queries, query]))
 
     def spend(self, usage: Mapping[str, float]) -> None:
         self.usage = added(self.usage, usage)
+
+
+def wording_of(passage: Passage) -> str:
+    """With its label, since a row's text is only a value such as "No"."""
+    return f"{passage.label}: {passage.text}" if passage.label else passage.text
 
 
 def added(first: Mapping[str, float], second: Mapping[str, float]) -> dict[str, float]:

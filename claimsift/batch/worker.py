@@ -87,8 +87,8 @@ def _engine_for(job: Job, index_copy: list[Any]) -> Engine | None:
         index = _unpacked(index_copy[0], job, settings)
     engine = Engine(index, settings)
     engine.sources.aliases = job.aliases
-    if job.budget is not None:
-        engine.sources.budget = _RemoteBudget(job.budget)
+    if job.budget is not None and engine.sources.web:
+        engine.sources.web.budget = _RemoteBudget(job.budget)
     return engine
 
 

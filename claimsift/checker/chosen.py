@@ -7,14 +7,13 @@ from claimsift.checker.findings import Case, Opinion
 from claimsift.documents import Passage
 from claimsift.errors import ModelError, describe
 from claimsift.isolation import each_unless_down
-from claimsift.protocols import Checker, Score
+from claimsift.protocols import Checker, Score, name_of, words_wanted_by
 
 
 class ChosenJudge:
     def __init__(self, checker: Checker, most_lines: int) -> None:
         self._checker, self._most_lines = checker, most_lines
-        self.name = str(getattr(checker, "name", type(checker).__name__))
-        self.reads_words: int = getattr(checker, "reads_words", None) or 0
+        self.name, self.reads_words = name_of(checker), words_wanted_by(checker)
 
     def weigh(self, cases: Sequence[Case]) -> list[Opinion]:
         read = [self._lines(case) for case in cases]

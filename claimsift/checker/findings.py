@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from claimsift.documents import Passage
-from claimsift.records import Claim, Detail, Evidence, Finding
+from claimsift.documents import Passage, Standing
+from claimsift.records import Claim, Detail, Finding
 
 
 @dataclass(eq=False)
@@ -16,6 +16,7 @@ class Case:
     details: list[Detail]
     passages: Sequence[Passage]  # best first
     answer: int | None = None  # the cases of one answer may be read together
+    standings: Sequence[Standing] = ()  # if given, each of these sources is heard by itself
     finding: Finding | None = None
     usage: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
@@ -43,10 +44,3 @@ def undecided(reason: str, explanation: str, decided_by: str = "sources") -> Fin
         contradiction=0.0,
         explanation=explanation,
     )
-
-
-def conflict(supporting: Evidence, refuting: Evidence) -> Finding:
-    explanation = f"The sources disagree: one says “{supporting.quote}” and another “{refuting.quote}”."
-    finding = undecided("sources_conflict", explanation)
-    finding.evidence = [supporting, refuting]
-    return finding

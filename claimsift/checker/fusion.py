@@ -7,7 +7,7 @@ from functools import cache
 from typing import Protocol
 
 from claimsift.checker.chunks import Cutter, shrink
-from claimsift.protocols import Score
+from claimsift.protocols import Score, words_wanted_by
 
 _LEAST_ROOM = 16  # tokens that a claim must leave for the document
 
@@ -49,11 +49,9 @@ class SentenceFusion:
 
     def __init__(self, model: ChunkModel, *, whole_claims: bool = False, cutter: Cutter | None = None) -> None:
         self.model = model
-        self.name = model.name
+        self.name, self.reads_words = model.name, words_wanted_by(model)
         self.whole_claims = whole_claims
         self._cutter = cutter or Cutter()
-        if reads_words := getattr(model, "reads_words", None):
-            self.reads_words = reads_words
 
     def check(self, pairs: Sequence[tuple[str, str]]) -> list[Score]:
         return [fuse(grid) for grid in self.grids(pairs)]

@@ -5,10 +5,11 @@ from typing import Protocol
 
 from claimsift.checker.citations import check_citations
 from claimsift.checker.corrections import correction_from
+from claimsift.checker.disagreement import Vote, weigh_votes
 from claimsift.checker.evidence import claimed_values, lines_for
-from claimsift.checker.findings import Case, Opinion, conflict
+from claimsift.checker.findings import Case, Opinion
 from claimsift.checker.rows import compared
-from claimsift.documents import Passage
+from claimsift.documents import Passage, Standing
 from claimsift.indexing.passages import values_in
 from claimsift.language.arithmetic import compare
 from claimsift.records import Evidence, Finding, Stance, StepScore
@@ -34,15 +35,18 @@ class Judge:
         self.wants_passages = max(_LEAST_CANDIDATES, 3 * settings.passages, weigher.reads_words // 4)
 
     def decide(self, cases: Sequence[Case]) -> None:
-        """Give every case its finding. Where another source seems to disagree, it is heard alone as well."""
-        self._hear(cases)
+        """Give every case its finding: hear its sources, and settle any disagreement among them."""
+        hearings = {case: _hearings(case) for case in cases}
+        self._hear([hearing for own in hearings.values() for _, hearing in own])
         retrials = {case: retrial for case in cases if (retrial := self._retrial(case))}
         self._hear(list(retrials.values()))
         for case, retrial in retrials.items():
             case.usage.update(retrial.usage)
-            findings = {finding.verdict: finding for finding in (case.finding, retrial.finding) if finding}
-            if findings.keys() == {"supported", "refuted"}:
-                case.finding = conflict(findings["supported"].evidence[0], findings["refuted"].evidence[0])
+            if {heard.finding and heard.finding.verdict for heard in (case, retrial)} == {"supported", "refuted"}:
+                hearings[case].append((Standing(source=retrial.passages[0].source), retrial))
+        for case in cases:
+            case.finding, notes = weigh_votes([Vote(h.finding, by) for by, h in hearings[case] if h.finding])
+            case.notes += notes
         check_citations([case for case in cases if case.claim.citations], self._hear)
 
     def _hear(self, cases: Sequence[Case]) -> None:
@@ -50,11 +54,11 @@ class Judge:
         open_cases = [case for case in cases if opinions[case] is None]
         opinions.update(zip(open_cases, self._weigher.weigh(open_cases) if open_cases else [], strict=True))
         for case, opinion in opinions.items():
-            case.finding = opinion and self._finding(opinion)
+            case.finding = self._finding(opinion) if opinion else None
 
     def _retrial(self, case: Case) -> Case | None:
         """The case with only the other source whose line is as relevant, and sides otherwise with the claim's value."""
-        if case.finding is None or case.finding.verdict not in ("supported", "refuted"):
+        if case.standings or case.finding is None or case.finding.verdict not in ("supported", "refuted"):
             return None
         claimed = [value for detail in case.details for value in claimed_values(detail)]
         source, is_supported = case.finding.evidence[0].source, case.finding.verdict == "supported"
@@ -86,6 +90,18 @@ class Judge:
             finding.explanation = "The closest passages neither confirm nor contradict it."
         finding.evidence = [Evidence.quoting(line, stance) for line in opinion.lines[: self._settings.passages]]
         return finding
+
+
+def _hearings(case: Case) -> list[tuple[Standing, Case]]:
+    """The user's own sources are read together, as one. Sources with a standing, such as web pages, are read apart."""
+    if not case.standings:
+        return [(Standing(source=case.passages[0].source), case)]
+    parts = [(standing, [p for p in case.passages if p.source == standing.source]) for standing in case.standings]
+    return [
+        (standing, Case(case.claim, case.details, passages, usage=case.usage, notes=case.notes))
+        for standing, passages in parts
+        if passages
+    ]
 
 
 def _explain_refutation(finding: Finding, opinion: Opinion) -> None:

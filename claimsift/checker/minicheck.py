@@ -13,7 +13,7 @@ from claimsift.checker.fusion import ChunkModel, ScoreGrid, SentenceFusion, fuse
 from claimsift.checker.in_process import VllmJudge
 from claimsift.checker.small_models import SMALL_MODELS
 from claimsift.errors import InputError, ModelError
-from claimsift.protocols import Score
+from claimsift.protocols import Score, words_wanted_by
 from claimsift.settings import load_settings
 
 
@@ -64,13 +64,12 @@ class MiniCheck:
         model: ChunkModel
         if recipe.family == "llm":
             model = VllmJudge(recipe, settings, max_tokens=max_tokens)
-            self.reads_words = model.reads_words
         else:
             model = SMALL_MODELS[recipe.family](
                 recipe, max_model_len=max_model_len, batch_size=batch_size, cache_dir=cache_dir, device=settings.device
             )
         model.load()
-        self.name = model.name
+        self.name, self.reads_words = model.name, words_wanted_by(model)
         self._fusion = SentenceFusion(model, whole_claims=recipe.whole_claims, cutter=punkt_cutter() or Cutter())
 
     def score(self, docs: Iterable[str], claims: Iterable[str], chunk_size: int | None = None) -> Scores:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from claimsift.errors import ModelError
 from claimsift.language.sentence_breaks import split_sentences
 from claimsift.language.words import terms
-from claimsift.protocols import Checker, Score
+from claimsift.protocols import Checker, Score, name_of, words_wanted_by
 
 _EXCERPTS = 2  # for one claim
 
@@ -16,10 +16,8 @@ class Paired:
 
     def __init__(self, judge: Checker, second: Checker, *, support_threshold: float = 0.5) -> None:
         self.judge, self.second = judge, second
-        self.name = str(getattr(judge, "name", type(judge).__name__))
+        self.name, self.reads_words = name_of(judge), words_wanted_by(judge)
         self._threshold = support_threshold
-        if reads_words := getattr(judge, "reads_words", None):
-            self.reads_words = reads_words
 
     def check(self, pairs: Sequence[tuple[str, str]]) -> list[Score]:
         scores = self._first_scores(pairs)
@@ -53,7 +51,7 @@ class Paired:
             return
         contradiction = min(opinion.contradiction or 0, 1 - score.support)
         if contradiction > 0.5 >= (score.contradiction or 0):
-            finder = getattr(self.second, "name", "a second model")
+            finder = name_of(self.second)
             score.note = f"{score.note or ''} {self.name} found no support, and {finder} a contradiction.".strip()
         score.contradiction = max(score.contradiction or 0, contradiction)
 

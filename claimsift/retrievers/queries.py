@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from claimsift.documents import Passage
-from claimsift.language.words import FUNCTION_WORDS, findable_terms, terms
+from claimsift.language.words import FUNCTION_WORDS, terms
 from claimsift.protocols import Query
 from claimsift.records import Claim, Detail
 from claimsift.retrievers.web.namesakes import split_name
@@ -72,12 +71,6 @@ def _angles(claim: Claim, has_found_subject: bool, kinds: Sequence[str]) -> Iter
 
 def _gist(query: str) -> tuple[set[str], bool]:
     return set(terms(query)), '"' in query
-
-
-def is_on_topic(passage: Passage, query: str, subject: str | None, fewest: int = 2) -> bool:
-    """Whether a passage holds half of the query's words beyond the subject's name."""
-    wanted = set(terms(query)) - set(terms(subject or ""))
-    return len(wanted & findable_terms(f"{passage.location} {passage.text}")) >= max(fewest, len(wanted) / 2)
 
 
 def _words(text: str) -> list[str]:

@@ -7,18 +7,17 @@ from typing import Any
 from claimsift.indexing.index import Index
 from claimsift.indexing.naming import Names
 from claimsift.models.encoder import Encoder
-from claimsift.protocols import Retriever
+from claimsift.protocols import Retriever, name_of
 from claimsift.records import Claim, ContextItem, Row
 from claimsift.retrievers.context import ContextRetriever, read_context
 from claimsift.retrievers.langchain import as_retriever
 from claimsift.retrievers.local import IndexRetriever
 from claimsift.retrievers.policy import Policy
-from claimsift.retrievers.web.budget import Budget
 from claimsift.retrievers.web.domains import Domains
-from claimsift.retrievers.web.tavily import TavilySearch
+from claimsift.retrievers.web.retriever import WebRetriever
 from claimsift.settings import Settings
 
-CONTEXT, INDEX, WEB = "context", "index", "web"
+CONTEXT, INDEX, WEB = ContextRetriever.name, IndexRetriever.name, WebRetriever.name
 
 
 class Sources:
@@ -28,13 +27,14 @@ class Sources:
         self.index = IndexRetriever(index) if index else None
         self.encoder, self._settings = encoder, settings
         self.aliases: Mapping[str, str] = {}  # taught by reviewers: the indexed name, by the key of another
-        self.budget = Budget(settings.max_searches)
         self.policy, self.domains = Policy(settings), Domains(settings)
-        self.web = TavilySearch(settings, self.domains) if settings.web else None
+        self.web = WebRetriever(settings, self.domains, encoder) if settings.web else None
         adapted = [as_retriever(given, encoder, settings.concurrency) for given in retrievers]
-        self._others = {f"{getattr(r, 'name', type(r).__name__)} #{n + 1}": r for n, r in enumerate(adapted)}
-        self.public = [name for name, retriever in self._others.items() if getattr(retriever, "public", False)]
-        self.public += [WEB] if self.web else []
+        # Every source but a row's own context, in the order of asking, by the name that the trail gives it.
+        self._retrievers: dict[str, Retriever] = {INDEX: self.index} if self.index else {}
+        self._retrievers |= {f"{name_of(retriever)} #{n}": retriever for n, retriever in enumerate(adapted, 1)}
+        self._retrievers |= {WEB: self.web} if self.web else {}
+        self.public = [name for name, retriever in self._retrievers.items() if getattr(retriever, "public", False)]
         self._contexts = lru_cache(maxsize=2 * settings.batch_size)(self._read_context)
 
     def _read_context(self, items: tuple[str, ...]) -> ContextRetriever:
@@ -62,12 +62,9 @@ class Sources:
         if row.context is not None and "context" not in self._settings.widen:
             return [CONTEXT]
         route = [CONTEXT] if row.context is not None else []
-        route += [INDEX] if self.index else []
-        route += [name for name in self._others if name not in self.public]
+        route += [name for name in self._retrievers if name not in self.public]
         # On the web an opinion can still read the pages that other claims have fetched.
         return route + [name for name in self.public if is_public and (name == WEB or not is_opinion)]
 
     def retriever(self, source: str, row: Row) -> Retriever:
-        if source == CONTEXT:
-            return self.context_of(row)
-        return self.index if self.index and source == INDEX else self._others[source]
+        return self.context_of(row) if source == CONTEXT else self._retrievers[source]

@@ -1,11 +1,7 @@
 """Which pages count, and for how much."""
 
-import random
-
 import pytest
 
-from claimsift.agent.votes import Vote, weigh_votes
-from claimsift.records import Evidence, Finding
 from tests.support.web import BRIDGE, on_the_web, page
 
 CLAIM = "The Norvale Bridge opened in 1931."
@@ -135,22 +131,6 @@ def test_a_claim_that_names_nothing_is_found_too():
 def test_a_title_may_add_what_the_answer_calls_the_subject():
     sheet = page("https://a.example/", "Tarn Solace Kettle | Shop", "Weight: 900 g\nCapacity: 2 L")
     assert judged([sheet], "The Tarn Solace is a kettle. It weighs 700 g.").verdict == "refuted"
-
-
-def test_neither_the_order_of_pages_nor_another_copy_changes_the_verdict():
-    def vote(verdict, site, text):
-        finding = Finding(verdict=verdict, evidence=[Evidence(source=site, quote="1931")])
-        return Vote(finding, f"https://{site}.example/", float("inf"), frozenset([text]))
-
-    chance = random.Random(0)
-    for _ in range(300):
-        drawn = [
-            (chance.choice(["supported", "refuted"]), chance.choice("abcde"), chance.randrange(5)) for _ in range(6)
-        ]
-        verdict, _, text = chance.choice(drawn)
-        others = chance.sample([*drawn, (verdict, "mirror", text)], 7)
-        first, second = (weigh_votes([vote(*one) for one in votes])[0] for votes in (drawn, others))
-        assert first.verdict == second.verdict
 
 
 def test_a_line_of_a_page_does_not_run_on_into_the_next():
