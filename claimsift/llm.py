@@ -119,15 +119,7 @@ class Llm:
 
     def each(self, task: Callable[[Item], Result], items: Sequence[Item]) -> list[Result | ModelError]:
         """Run tasks that ask this model side by side. One that fails gives its error in place of a result."""
-        breaker = Breaker(Outage)
-
-        def outcome(item: Item) -> Result | ModelError:
-            try:
-                return breaker.call(task, item)
-            except ModelError as error:
-                return error
-
-        return in_threads(outcome, items, self._endpoint.concurrency)
+        return in_threads(partial(Breaker(Outage).outcome, task), items, self._endpoint.concurrency)
 
     def _options(self, shape: type[Shape], max_tokens: int, temperature: float) -> dict[str, Any]:
         schema = {"name": shape.__name__.strip("_"), "strict": True, "schema": shape.model_json_schema()}

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 import tenacity
 
-from claimsift.errors import ClaimsiftError, InputError
+from claimsift.errors import ClaimsiftError, InputError, ModelError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -126,6 +126,13 @@ class Breaker:
             raise
         self._failures, self._resting_until = 0, -math.inf
         return result
+
+    def outcome(self, task: Callable[..., Result], *arguments: Any) -> Result | ModelError:
+        """Like `call`, but a model's failure is returned, so that the rest of a batch can go on."""
+        try:
+            return self.call(task, *arguments)
+        except ModelError as error:
+            return error
 
 
 def in_threads(task: Callable[[Item], Result], items: Sequence[Item], workers: int) -> list[Result]:

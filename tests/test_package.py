@@ -5,6 +5,8 @@ import re
 import subprocess
 import sys
 import tomllib
+from collections import defaultdict
+from graphlib import TopologicalSorter
 from importlib.metadata import distribution, packages_distributions
 from pathlib import Path
 
@@ -51,6 +53,10 @@ def imports():
                 yield from ((path, f"{node.module}.{alias.name}") for alias in node.names)
 
 
+def module_of(path):
+    return ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+
+
 def names_of(requirements):
     return {canonicalize_name(Requirement(line).name) for line in requirements}
 
@@ -87,6 +93,18 @@ def test_imports_point_one_way():
         if depth[target] <= depth[part]:
             wrong.append(f"{path.relative_to(ROOT)} imports {name}")
     assert not wrong
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    """Imports inside functions count too."""
+    needs = defaultdict(set)
+    modules = {module_of(path) for path in (ROOT / "claimsift").rglob("*.py")}
+    for path, name in imports():
+        target = name if name in modules else name.rpartition(".")[0]
+        if target in modules and name != "claimsift.__version__":
+            needs[module_of(path)].add(target)
+    order = list(TopologicalSorter(needs).static_order())  # raises CycleError, which names the circle
+    assert order.index("claimsift.records") < order.index("claimsift.agent.verifier")
 
 
 def test_the_declared_dependencies_are_those_that_the_source_imports():

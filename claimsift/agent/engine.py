@@ -14,6 +14,7 @@ from claimsift.claims.llm_decomposer import LlmDecomposer
 from claimsift.claims.splitter import Splitter
 from claimsift.errors import describe
 from claimsift.indexing.index import Index
+from claimsift.isolation import each
 from claimsift.llm import make_llm
 from claimsift.models.encoder import load_encoder
 from claimsift.protocols import Decomposer, Retriever
@@ -95,7 +96,7 @@ def _compiled(nodes: Nodes) -> "Graph":
 
 @contextmanager
 def _apart_from_caller() -> Iterator[None]:
-    """In a node of the caller's own graph, ours would take over its checkpoints, and resume with an earlier answer."""
+    """Hide the config of any graph that is calling us. Ours would inherit its checkpoints and replay an old answer."""
     from langchain_core.runnables.config import var_child_runnable_config
 
     token = var_child_runnable_config.set(None)
@@ -107,10 +108,9 @@ def _apart_from_caller() -> Iterator[None]:
 
 def _invoke(graph: "Graph", rows: list[Row]) -> list[Report]:
     """A failure that no node foresaw is pinned on its row, so that the rest go on."""
-    try:
-        with _apart_from_caller():
-            return list(graph.invoke({"rows": rows})["reports"])
-    except Exception as error:
-        if len(rows) == 1:
-            return [bare_report(rows[0], error=describe(error))]
-        return [_invoke(graph, [row])[0] for row in rows]
+    with _apart_from_caller():
+        reports = each(lambda some: graph.invoke({"rows": some})["reports"], rows)
+    return [
+        bare_report(row, error=describe(report)) if isinstance(report, Exception) else report
+        for row, report in zip(rows, reports, strict=True)
+    ]

@@ -83,10 +83,8 @@ class ServedJudge:
 
         def judge_run(positions: list[int]) -> None:
             for position in positions:
-                try:
-                    scores[position] = breaker.call(self._judge, *pairs[position])
-                except ModelError as error:
-                    scores[position] = Score(error=str(error))
+                score = breaker.outcome(self._judge, *pairs[position])
+                scores[position] = Score(error=str(score)) if isinstance(score, ModelError) else score
 
         in_threads(judge_run, runs, self._endpoint.concurrency)
         return [scores[position] for position in range(len(pairs))]

@@ -2,8 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ from claimsift.checker.families import Recipe
 from claimsift.checker.nli import NliChecker
 from claimsift.errors import InputError, ModelError, describe
 from claimsift.models.devices import resolve_device
+from claimsift.models.loading import cached_first
 from claimsift.models.network import encodable
 from claimsift.models.shared import Shared
 from claimsift.protocols import Score
@@ -47,8 +47,7 @@ class SmallModel:
     def max_model_len(self) -> int:
         from transformers import AutoConfig
 
-        with _loading(self.name):
-            config = AutoConfig.from_pretrained(self.name, cache_dir=self._cache_dir)
+        config = _pretrained(AutoConfig, self.name, self._cache_dir)
         is_like_t5 = config.is_encoder_decoder and not hasattr(config, "max_position_embeddings")
         if is_like_t5:
             return self._wanted_length or _T5_LENGTH
@@ -75,8 +74,7 @@ class SmallModel:
     def _tokenizer(self) -> Any:
         from transformers import AutoTokenizer
 
-        with _loading(self.name):
-            return AutoTokenizer.from_pretrained(self.name, cache_dir=self._cache_dir)
+        return _pretrained(AutoTokenizer, self.name, self._cache_dir)
 
     @cached_property
     def _encoder(self) -> Tokenizer:
@@ -167,23 +165,19 @@ class Seq2Seq(TwoWayClassifier):
 def _load(auto_class: str, name: str, cache_dir: str | Path | None, device: str) -> Any:
     import transformers
 
-    with _loading(name):
+    def load(cached_only: bool) -> Any:
         loader = getattr(transformers, auto_class)
-        model, report = loader.from_pretrained(name, cache_dir=cache_dir, output_loading_info=True)
+        options = {"cache_dir": cache_dir, "local_files_only": cached_only, "output_loading_info": True}
+        model, report = loader.from_pretrained(name, **options)
         if report["missing_keys"]:
             warnings.warn(f"'{name}' lacks some of a judge's weights, so its scores mean nothing.", stacklevel=2)
         return model.float().to(device).eval()
 
+    return cached_first(name, load)
 
-@contextmanager
-def _loading(name: str) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:
-        raise ModelError(
-            f"The model '{name}' cannot be loaded ({describe(error).splitlines()[0][:300]}). Check the name, and that "
-            "this machine can reach huggingface.co for the first download; or give a folder that holds the model."
-        ) from error
+
+def _pretrained(loader: Any, name: str, cache_dir: str | Path | None) -> Any:
+    return cached_first(name, lambda cached: loader.from_pretrained(name, cache_dir=cache_dir, local_files_only=cached))
 
 
 _MODELS = Shared(_load)

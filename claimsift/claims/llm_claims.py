@@ -3,37 +3,36 @@
 import re
 from collections.abc import Sequence
 
-from claimsift.language.words import terms
+from claimsift.language.digits import digits_at
+from claimsift.language.number_words import words_at
+from claimsift.language.numbers import MAGNITUDES
+from claimsift.language.words import is_negated, plain_words, terms
 from claimsift.records import Claim, Row
 
 Span = tuple[int, int]
 
-_NUMBER_WORDS = {
-    word: str(value)
-    for value, word in enumerate(
-        "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-        "seventeen eighteen nineteen twenty".split()
-    )
-    if word != "one"  # more often a pronoun
-} | {word: str(30 + 10 * step) for step, word in enumerate("thirty forty fifty sixty seventy eighty ninety".split())}
-_SCALES = "hundred thousand million billion trillion".split()
-_NUMBER = re.compile(rf"\d+(?:,\d{{3}}(?!\d))*(?:\.\d+)?|\b(?:{'|'.join([*_NUMBER_WORDS, *_SCALES])})\b", re.IGNORECASE)
+_NUMBER_START = re.compile(r"\d+|[^\W\d_]+")
 _NOT_A_VALUE = re.compile(r"\[\d{1,3}\]|^[ \t]*\d{1,2}[.)]\s|</?[a-z][^<>]*>", re.MULTILINE)  # citations, bullets, tags
 _NAME_WITH_NUMBER = re.compile(r"\b[A-Z][A-Za-z]*[ -]?\d+(?:\.\d+)?")
-_NEGATION = re.compile(r"\b(?:no|not|never|none|neither|nor|without|cannot|lack\w*|non)\b|n['’]t\b", re.IGNORECASE)
 _WORD = re.compile(r"\w+(?:[.,]\d\w*)*")
 _BETWEEN_WORDS = r"(?:</?[a-z][^<>]{0,80}>|[\W_]){0,8}"
 _MARKUP = "*_`"
 
 
 def numbers(text: str) -> set[str]:
-    """The numbers in a text, spelled one way: "1,200" is 1200, and "two" is 2."""
-    found = (number.lower().replace(",", "") for number in _NUMBER.findall(_NOT_A_VALUE.sub(" ", text)))
-    return {_NUMBER_WORDS.get(number, number) for number in found}
-
-
-def is_negated(text: str) -> bool:
-    return bool(_NEGATION.search(text))
+    """The numbers in a text, those inside names too, spelled one way: "1,200" is 1200, and "two" is 2."""
+    text, found, position = _NOT_A_VALUE.sub(" ", text), set(), 0
+    while word := _NUMBER_START.search(text, position):
+        number = digits_at(text, word.start()) or words_at(text, word.start())
+        position = number.end if number else word.end()
+        if number is None:  # a part of a version such as 5.3.1, or a word such as "million"
+            amount = float(word[0]) if word[0].isdecimal() else MAGNITUDES.get(word[0].lower())
+        else:
+            is_mostly_a_noun = number.form == "share" or text[word.start() : number.end].lower() == "one"
+            amount = None if is_mostly_a_noun else number.amount
+        if amount is not None:
+            found.add(f"{amount:.15g}")
+    return found
 
 
 class Wording:
@@ -72,7 +71,7 @@ def flips(claim: Claim, built_in: Sequence[Claim]) -> bool:
 def find_quote(answer: str, sentence: Span, quote: str) -> Span | None:
     """Find the quoted words in a sentence, whatever their letter case and the markup between them."""
     quote = quote.strip().strip(_MARKUP).removesuffix(".")
-    if not (words := re.findall(r"[^\W_]+", quote)):
+    if not (words := plain_words(quote)):
         return None
     for pattern in (re.escape(quote), _BETWEEN_WORDS.join(words)):
         whole_words = rf"(?<![A-Za-z0-9])(?<!\d[.,]){pattern}(?![A-Za-z0-9])(?![.,]\d)"

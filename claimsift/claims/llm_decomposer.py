@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from claimsift.claims.llm_claims import Span, Wording, carries, find_quote, flips, is_negated, span_of_words
+from claimsift.claims.llm_claims import Span, Wording, carries, find_quote, flips, span_of_words
 from claimsift.errors import ModelError
 from claimsift.language.sentence_breaks import sentence_spans
-from claimsift.language.words import atoms, terms
+from claimsift.language.words import atoms, is_negated, terms
 from claimsift.llm import Llm, Reply, Shape
 from claimsift.protocols import Decomposer, Decomposition
 from claimsift.records import Claim, Row

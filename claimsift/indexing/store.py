@@ -16,7 +16,7 @@ from claimsift.documents import Passage
 from claimsift.errors import StoreError
 from claimsift.indexing import vector_file
 from claimsift.indexing.database import Database
-from claimsift.indexing.sources import SourceEntry, complete_link, printable
+from claimsift.indexing.sources import SourceEntry, complete_link
 
 if TYPE_CHECKING:
     import numpy as np
@@ -67,10 +67,6 @@ class Store:
 
     def entries(self) -> list[SourceEntry]:
         return self._entries("ORDER BY name")
-
-    def source_hash(self, source: str) -> str | None:
-        """The SHA-256 of the source that has this name in evidence, as it is indexed now."""
-        return next((entry.sha256 for entry in self._entries("WHERE name = ?", printable(source))), None)
 
     def subjects(self) -> "list[Subject]":
         """Every subject once, with the aliases from all its sources."""

@@ -77,11 +77,3 @@ def _full_stop_ends(before: str, following: re.Match[str]) -> bool:
 def _opens_label(before: str, word: str) -> bool:
     """Whether this is the "Max" of "Max. Load", and not that of a name such as "Nova Max"."""
     return word in ("Max", "Min") and not before.removesuffix(word).rstrip(" ")[-1:].isalnum()
-
-
-def denied_statement(sentence: str) -> str | None:
-    """What a sentence calls untrue. It stays whole, since denying "A and B" denies neither part."""
-    match = re.match(
-        r"It(?: is|['’]s) (?:not true|false|untrue|not the case|a myth|incorrect) that (.+)", sentence, re.I
-    )
-    return match[1][:1].upper() + match[1][1:] if match else None

@@ -33,6 +33,21 @@ typical typ | nominal nom
 _CANONICAL = {word: group.split()[0] for group in re.split(r"[|\n]", _SYNONYMS) for word in group.split()}
 _WORD = re.compile(r"\d+(?:\.\d+)*|[^\W\d_]+")
 _CASE_CHANGE = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
+_NEGATION = re.compile(r"\b(?:no|not|never|none|neither|nor|without|cannot|lack\w*|non)\b|n['’]t\b", re.IGNORECASE)
+
+
+def is_negated(text: str) -> bool:
+    return bool(_NEGATION.search(text))
+
+
+def is_yes_or_no(text: str) -> bool:
+    """True if the whole text is an answer such as "Yes" or "false"."""
+    return text.lower() in ("yes", "no", "true", "false")
+
+
+def plain_words(text: str) -> list[str]:
+    """The runs of letters and digits, as they are written: "microUSB 2.0" is microUSB, 2 and 0."""
+    return re.findall(r"[^\W_]+", text)
 
 
 def fold(text: str) -> str:

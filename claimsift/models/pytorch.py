@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,6 +11,7 @@ from tokenizers import Tokenizer
 
 from claimsift.errors import ModelError, describe
 from claimsift.models.heads import Head
+from claimsift.models.loading import cached_first
 from claimsift.models.network import CPU_BATCH_TOKENS, GPU_BATCH_TOKENS, Card, Feed, Network, batches
 from claimsift.models.published import ENCODER_REVISION
 from claimsift.settings import DEFAULT_ENCODER
@@ -113,20 +113,11 @@ def as_network(module: torch.nn.Module, tokenizer: Any, device: str, **details: 
 
 
 def _loading(name: str, device: str, load: Callable[[bool], Loaded]) -> Loaded:
-    """`load(True)` may use only the files on this machine. The hub is asked only if those do not suffice."""
     try:
         torch.empty(0, device=device)
     except Exception as error:  # PyTorch reports a missing device with several types of error
         raise ModelError(f"The device '{device}' cannot be used ({_brief(error)}). Use --device auto.") from error
-    with suppress(Exception):
-        return load(True)
-    try:
-        return load(False)
-    except Exception as error:
-        raise ModelError(
-            f"The model '{name}' cannot be loaded ({_brief(error)}). Check the name, and that this machine can "
-            "reach huggingface.co for the first download; or give a folder that holds the model."
-        ) from error
+    return cached_first(name, load)
 
 
 def _brief(error: Exception) -> str:

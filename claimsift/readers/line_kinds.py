@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from claimsift.language.words import is_yes_or_no
+
 _INVISIBLE = re.compile(
     r"\x1b\[[\d;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u2060\ufeff\ud800-\udfff\ue000-\uf8ff\ufffe\uffff]"
 )
@@ -21,7 +23,7 @@ FOOTNOTE_MARK = re.compile(
     r"(?:\d{1,3}|[a-z])[\])]?(?:[, ]{1,2}\d{1,3}\)?)*,?|(?:[*†‡§◊∆Δ#, ]|[\[(]\w{1,2}(?:, ?\d{1,2})*[\])])+\d{0,2}"
 )
 _UNIT = re.compile(r"[^\d\s]{1,6}[23]?(?:/[^\d\s]{1,4})?")
-_FIGURE = re.compile(r"[^\w\s]{0,2} ?\d[\d.,]*(?: ?[^\d\s]{1,6})?|yes|no|true|false", re.IGNORECASE)
+_FIGURE = re.compile(r"[^\w\s]{0,2} ?\d[\d.,]*(?: ?[^\d\s]{1,6})?")
 _AMOUNT = re.compile(r"[^\w\s]?\d")
 BULLET = re.compile(r"(?:[•·▪■●◦○‣►▶»]\s*|[-–*+]\s+(?!\d+\s?[°º]))")
 
@@ -105,7 +107,8 @@ def split_label(line: str) -> tuple[str, str] | None:
 
 
 def is_figure(text: str) -> bool:
-    return bool(_FIGURE.fullmatch(text))
+    """True for a number with at most a short unit, and for a yes or a no."""
+    return bool(_FIGURE.fullmatch(text)) or is_yes_or_no(text)
 
 
 def is_amount(text: str) -> bool:

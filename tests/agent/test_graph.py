@@ -3,9 +3,7 @@ import logging
 import os
 import subprocess
 import sys
-import threading
 from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, TypedDict
 
 import pytest
@@ -17,6 +15,7 @@ from claimsift import Passage, Verifier
 from claimsift.agent import intake
 from claimsift.errors import InputError
 from claimsift.retrievers import routing
+from tests.support.loopback import Reply, loopback_server
 from tests.support.web import on_the_web, verdicts
 
 SHEET = "Aurora X2\nWeight: 187 g\nWater resistance: IP54"
@@ -139,25 +138,12 @@ def langsmith_server():
     """Yields its URL and the bodies that it receives."""
     bodies = []
 
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            bodies.append(self.rfile.read(int(self.headers.get("Content-Length", 0))))
-            self.send_response(200)
-            self.send_header("Content-Length", "2")
-            self.end_headers()
-            self.wfile.write(b"{}")
+    def answer(request):
+        bodies.append(request.body)
+        return Reply({})
 
-        do_GET = do_PATCH = do_POST
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}", bodies
-        finally:
-            server.shutdown()
+    with loopback_server(answer) as url:
+        yield url, bodies
 
 
 TRACED = """

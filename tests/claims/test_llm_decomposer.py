@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from claimsift import Verifier
+from claimsift.claims.llm_claims import numbers
 from claimsift.claims.llm_decomposer import LlmDecomposer
 from claimsift.claims.splitter import Splitter
 from claimsift.records import Row
@@ -56,7 +57,7 @@ def test_a_quote_is_not_found_inside_a_longer_number():
     ("bad", "reason"),
     [
         ("The Aurora X2 weighs 178 g.", "the number 178"),
-        ("The Aurora X2 weighs two hundred g.", "the number hundred"),
+        ("The Aurora X2 weighs two hundred g.", "the number 200"),
         ("Penguins nest on cold southern beaches.", "not the answer's"),
         ("The Aurora X2 does not weigh 187 g.", "does not say that"),
     ],
@@ -141,3 +142,15 @@ def test_the_models_claims_are_judged_like_any_others():
     report = Verifier(llm=model).verify(ANSWER, context=["# Aurora X2\nWeight: 200 g\nNFC: No"])
     assert [claim.verdict for claim in report.claims] == ["refuted", "no_evidence", "supported"]
     assert report.run.models["llm"] == "ScriptedModel" and report.run.usage["llm_calls"] >= 3
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("The X2 holds 1,200 songs and two films [3].", "2 1200"),
+        ("Twenty-five of them cost 1.50 million, and one is in the first half.", "25 1.5 1000000"),
+        ("It runs version 5.7.1.", "5 7.1"),
+    ],
+)
+def test_numbers_are_spelled_one_way(text, found):
+    assert numbers(text) == set(found.split())

@@ -6,14 +6,14 @@ import json
 import os
 import subprocess
 import sys
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import unquote
 
 import pyarrow
 import pytest
 from pyarrow import parquet
+
+from tests.support.loopback import Reply, loopback_server
 
 COMMIT = "a" * 40
 
@@ -33,10 +33,13 @@ FILES = {
 }
 
 
-class Hub(BaseHTTPRequestHandler):
-    def do_GET(self):
-        path = unquote(self.path.partition("?")[0])
-        self.server.paths.append(path)
+class Hub:
+    def __init__(self):
+        self.url, self.paths = "", []
+
+    def answer(self, request):
+        path = unquote(request.path.partition("?")[0])
+        self.paths.append(path)
         listing = [
             {"type": "file", "path": name, "rfilename": name, "size": len(data), "oid": hashlib.sha1(data).hexdigest()}
             for name, data in FILES.items()
@@ -47,17 +50,8 @@ class Hub(BaseHTTPRequestHandler):
             body = json.dumps(listing).encode()
         else:
             body = json.dumps({"id": "lytang/LLM-AggreFact", "sha": COMMIT, "siblings": listing}).encode()
-        self.send_response(200 if "lytang/LLM-AggreFact" in path else 401)
-        self.send_header("Content-Length", str(len(body)))
-        self.send_header("ETag", hashlib.sha1(body).hexdigest())
-        self.send_header("X-Repo-Commit", COMMIT)
-        self.end_headers()
-        self.wfile.write(body if self.command == "GET" else b"")
-
-    do_HEAD = do_GET
-
-    def log_message(self, *_):
-        pass
+        headers = {"ETag": hashlib.sha1(body).hexdigest(), "X-Repo-Commit": COMMIT}
+        return Reply(body, 200 if "lytang/LLM-AggreFact" in path else 401, headers)
 
 
 # The client reads its address once, on import, so only a new process is sure to stay on loopback.
@@ -79,16 +73,14 @@ for source, split in json.loads(sys.argv[1]):
 
 @pytest.fixture
 def hub():
-    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.paths = []
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield server
-        server.shutdown()
+    hub = Hub()
+    with loopback_server(hub.answer) as hub.url:
+        yield hub
 
 
 def scores(hub, home, *requests):
     environment = {name: value for name, value in os.environ.items() if not name.startswith(("HF_", "HUGGING"))}
-    environment |= {"HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}", "HF_HOME": str(home)}
+    environment |= {"HF_ENDPOINT": hub.url, "HF_HOME": str(home)}
     environment |= {"HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_XET": "1", "NO_PROXY": "127.0.0.1"}
     command = [sys.executable, "-c", SCORE, json.dumps(requests)]
     printed = subprocess.check_output(command, env=environment, cwd=Path(__file__).parents[2], text=True)

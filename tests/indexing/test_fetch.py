@@ -1,24 +1,22 @@
 import gzip
-import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from claimsift.indexing import downloads
 from claimsift.indexing.fetch import Fetcher, Validators
 from claimsift.readers import read_documents
+from tests.support.loopback import Reply, loopback_server
 
 PAGE = b"<h1>Brook P1</h1><p>Weight: 187 g</p>"
 HTML = {"Content-Type": "text/html"}
 
 
-class Site(ThreadingHTTPServer):
+class Site:
     """Answers each path with its scripted replies in turn, and then repeats the last."""
 
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.url = ""
         self.replies = {}
         self.requests = []
 
@@ -26,35 +24,21 @@ class Site(ThreadingHTTPServer):
         self.replies[path] = list(replies or [(200, HTML, PAGE)])
         return self.url + path
 
-    def handle_error(self, *_):
-        pass  # the client hangs up on purpose in several tests
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.requests.append(self.path)
-        replies = self.server.replies.get(self.path, [(404, {}, b"")])
+    def answer(self, request):
+        self.requests.append(request.path)
+        replies = self.replies.get(request.path, [(404, {}, b"")])
         status, headers, body = replies.pop(0) if len(replies) > 1 else replies[0]
         if status is None:
-            return  # hang up
-        asked = {self.headers["If-None-Match"], self.headers["If-Modified-Since"]} - {None}
-        unchanged = asked & {headers.get("ETag"), headers.get("Last-Modified")}
-        self.send_response(304 if unchanged else status)
-        for name, value in headers.items():
-            self.send_header(name, value)
-        self.end_headers()
-        for chunk in [] if unchanged else [body] if isinstance(body, bytes) else body():
-            self.wfile.write(chunk)
-
-    def log_message(self, *_):
-        pass
+            return None  # hang up
+        asked = {request.headers["If-None-Match"], request.headers["If-Modified-Since"]} - {None}
+        is_unchanged = asked & {headers.get("ETag"), headers.get("Last-Modified")}
+        return Reply(b"", 304, headers) if is_unchanged else Reply(body, status, headers)
 
 
 def running():
-    with Site() as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield server
-        server.shutdown()
+    site = Site()
+    with loopback_server(site.answer) as site.url:
+        yield site
 
 
 site = pytest.fixture(running, name="site")

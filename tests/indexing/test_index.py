@@ -1,3 +1,4 @@
+import hashlib
 import os
 import random
 import shutil
@@ -45,9 +46,8 @@ def test_passages_know_where_they_came_from(index, docs):
     weight = index.passages("docs/x2.md")[0]
     assert (weight.label, weight.text, weight.subject) == ("Weight", "187 g", "Aurora X2")
     assert (weight.source, weight.url) == (str(docs / "x2.md"), (docs / "x2.md").resolve().as_uri())
-    assert weight.sha256 == index.store.source_hash(weight.source)
+    assert weight.sha256 == hashlib.sha256((docs / "x2.md").read_bytes()).hexdigest()
     assert weight.retrieved_at
-    assert index.store.source_hash("docs/other.md") is None
 
 
 def test_a_canonical_link_is_kept_only_if_it_is_a_web_address(index, docs):

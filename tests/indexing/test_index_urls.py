@@ -1,39 +1,33 @@
 import hashlib
-import threading
 from functools import partial
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from claimsift.indexing import fetch, passages
 from claimsift.indexing.index import Index
 from tests.indexing.sheets import counts, sheet, texts
+from tests.support.loopback import Reply, loopback_server
 
 
-class Pages(BaseHTTPRequestHandler):
-    def do_GET(self):
-        body = self.server.pages.get(self.path, "").encode()
+class Site:
+    def __init__(self):
+        self.url, self.statuses = "", []
+        self.pages = {"/x2.md": sheet("Aurora X2"), "/z9.md": sheet("Borealis Z9")}
+
+    def answer(self, request):
+        body = self.pages.get(request.path, "").encode()
         tag = f'"{hashlib.sha256(body).hexdigest()}"'
-        status = 404 if not body else 304 if self.headers["If-None-Match"] == tag else 200
-        self.server.statuses.append(status)
-        self.send_response(status)
-        self.send_header("ETag", tag)
-        self.end_headers()
-        self.wfile.write(body if status == 200 else b"")
-
-    def log_message(self, *_):
-        pass
+        status = 404 if not body else 304 if request.headers["If-None-Match"] == tag else 200
+        self.statuses.append(status)
+        return Reply(body if status == 200 else b"", status, {"ETag": tag})
 
 
 @pytest.fixture
 def site(monkeypatch):
     monkeypatch.setattr(fetch, "Fetcher", partial(fetch.Fetcher, pause=0))
-    with ThreadingHTTPServer(("127.0.0.1", 0), Pages) as server:
-        server.url, server.statuses = f"http://127.0.0.1:{server.server_port}", []
-        server.pages = {"/x2.md": sheet("Aurora X2"), "/z9.md": sheet("Borealis Z9")}
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        yield server
-        server.shutdown()
+    site = Site()
+    with loopback_server(site.answer) as site.url:
+        yield site
 
 
 @pytest.fixture

@@ -63,19 +63,11 @@ def test_vectors_find_other_wordings(index):
     assert [passage.subject for passage in unnamed] == [None, None]
 
 
-def test_row_values_gather_a_row_across_sheets(index):
-    key = passages.row_key(index.store.about("Borealis Z9")[0][0])
-    values = index.store.row_values(key)
-    assert sorted(values) == ["0.187 kg", "187 g", "240 g"]
-    assert index.store.row_values(key, 2) == values[:2]
-    assert index.store.row_values("") == []
-
-
 def test_narrow_reads_use_an_index_and_scan_no_table(index):
     store, statements = index.store, []
     with store.snapshot() as connection:
         connection.set_trace_callback(statements.append)
-        store.about("Aurora X2"), store.row_values("weight"), store.get([1]), store.source_hash("x")
+        store.about("Aurora X2"), store.get([1])
         connection.set_trace_callback(None)
         plans = [row[-1] for each in statements for row in connection.execute(f"EXPLAIN QUERY PLAN {each}")]
     assert plans and not [plan for plan in plans if plan.startswith("SCAN")]

@@ -6,6 +6,7 @@ import threading
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from email.message import Message
+from functools import cached_property
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
@@ -13,12 +14,16 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 class Request:
     path: str  # with its query
     headers: Message
-    json: dict
+    body: bytes
+
+    @cached_property
+    def json(self):
+        return json.loads(self.body)
 
 
 @dataclass
 class Reply:
-    body: object  # bytes, or something to send as JSON
+    body: object  # bytes, a function that yields bytes, or something to send as JSON
     status: int = 200
     headers: dict = field(default_factory=dict)
     trickles: bool = False  # spaces come first, one at a time, for five seconds
@@ -26,25 +31,33 @@ class Reply:
 
 @contextmanager
 def loopback_server(answer):
-    """Yield the URL of a server that gives `answer(Request)`, a Reply, to each POST."""
+    """Yield the URL of a server that gives `answer(Request)` to each request: a Reply, or None to hang up."""
     stopped = threading.Event()
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
-            sent = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            reply = answer(Request(self.path, self.headers, sent))
-            body = reply.body if isinstance(reply.body, bytes) else json.dumps(reply.body).encode()
-            spaces = 250 if reply.trickles else 0
-            with suppress(ConnectionError):  # the client may have timed out
-                self.send_response(reply.status)
-                for name, value in {"Content-Type": "application/json", **reply.headers}.items():
-                    self.send_header(name, value)
-                self.send_header("Content-Length", str(spaces + len(body)))
-                self.end_headers()
-                for _ in range(spaces):
-                    self.wfile.write(b" ")
-                    stopped.wait(0.02)
-                self.wfile.write(body)
+            sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            if reply := answer(Request(self.path, self.headers, sent)):
+                with suppress(ConnectionError):  # the client may have given up
+                    self.send(reply)
+
+        do_GET = do_HEAD = do_PATCH = do_POST
+
+        def send(self, reply):
+            body, headers, spaces = reply.body, {}, 250 if reply.trickles else 0
+            if not (isinstance(body, bytes) or callable(body)):
+                body, headers = json.dumps(body).encode(), {"Content-Type": "application/json"}
+            if not callable(body):
+                headers["Content-Length"] = str(spaces + len(body))
+            self.send_response(reply.status)
+            for name, value in (headers | reply.headers).items():
+                self.send_header(name, value)
+            self.end_headers()
+            for _ in range(spaces):
+                self.wfile.write(b" ")
+                stopped.wait(0.02)
+            if self.command != "HEAD":
+                self.wfile.writelines(body() if callable(body) else [body])
 
         def log_message(self, *_):
             pass

@@ -69,4 +69,10 @@ def test_a_decided_claim_starts_with_a_verbatim_quote_of_that_stance(reports):
 
 def test_no_evidence_always_has_a_reason(reports):
     reasons = {claim.reason for report in reports.values() for claim in report.no_evidence}
-    assert reasons <= {"unknown_subject", "nothing_found", "source_silent", "sources_conflict", "subjective"}
+    assert reasons and reasons <= {
+        "unknown_subject",
+        "nothing_found",
+        "source_silent",
+        "sources_conflict",
+        "subjective",
+    }

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from claimsift.documents import Document
+from claimsift.language.words import plain_words
 from claimsift.readers.catalogue import CODE_KEYS, key_of, record_document
 from claimsift.readers.html.dom import text_of
 from claimsift.readers.line_kinds import one_line
@@ -22,11 +23,11 @@ def page_title(root: Any) -> str:
 
 def main_heading(root: Any) -> Any:
     """The h1 that names the page, as against one that holds the site's logo."""
-    title = set(re.findall(r"\w+", page_title(root).lower()))
+    title = set(plain_words(page_title(root).lower()))
 
     def merit(heading: Any) -> tuple[int, bool]:
         outer = {element.tag for element in heading.iterancestors()}
-        shared = len(title.intersection(re.findall(r"\w+", text_of(heading).lower())))
+        shared = len(title.intersection(plain_words(text_of(heading).lower())))
         return shared - 2 * bool(outer & {"nav", "footer", "aside"}), "main" in outer
 
     return max((heading for heading in root.iter("h1") if text_of(heading)), key=merit, default=None)
@@ -41,15 +42,15 @@ def described(root: Any, heading: Any) -> Document:
         else one_line(" ".join(heading.itertext()) if heading.find("br") is not None else text_of(heading))
     )
     social = one_line(_first(root, "//meta[@property='og:title' or @name='og:title']/@content"))
-    words = set(re.findall(r"\w+", f"{title} {visible} {social}".lower()))
+    words = set(plain_words(f"{title} {visible} {social}".lower()))
 
     def overlap(product: dict[str, Any]) -> float:
-        name = re.findall(r"\w+", str(product.get("name", "")).lower())
+        name = plain_words(str(product.get("name", "")).lower())
         return sum(1 if word in words else -1 for word in name)
 
     products = [*_json_ld_products(root), *_microdata_products(root)]
     product = max(products, key=overlap, default={})
-    name_length = len(re.findall(r"\w+", str(product.get("name", ""))))
+    name_length = len(plain_words(str(product.get("name", ""))))
     if len(products) > 1 and words and overlap(product) * 4 <= name_length:
         product = {}  # a listing of other products
     document = record_document([((), _facts(product))], "structured data")

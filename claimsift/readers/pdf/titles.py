@@ -5,6 +5,7 @@ import re
 from collections import Counter
 
 from claimsift.language.lexicon import is_common
+from claimsift.language.words import plain_words
 from claimsift.readers.pdf.order import Piece
 
 _FILE_NAME = re.compile(r"untitled|\(anonymous\)|.*\.\w{3,4}|Microsoft \w+ - .*|\S*[_:]\S*|[\W\d]*", re.IGNORECASE)
@@ -55,7 +56,7 @@ def _candidates(pieces: list[Piece]) -> dict[str, float]:
 
 
 def _words(name: str) -> list[str]:
-    return re.findall(r"[^\W_]+", name.lower())
+    return plain_words(name.lower())
 
 
 def _may_name(text: str) -> bool:

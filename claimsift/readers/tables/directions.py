@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
+from claimsift.language.words import is_yes_or_no
 from claimsift.readers.catalogue import CODE_KEYS, NAME_KEYS, key_of, own_key, path_of
 from claimsift.readers.doubts import note_doubt
 from claimsift.readers.tables.grids import (
@@ -28,7 +29,7 @@ _CONDITION = re.compile(
 
 def _shape(text: str) -> str:
     """What is left of a value when its digits and words are taken out: "187 g" and "201 g" look alike."""
-    if text.lower() in ("yes", "no", "true", "false"):
+    if is_yes_or_no(text):
         return "yes"
     if not any(map(str.isdigit, text[:40])):
         return "words"

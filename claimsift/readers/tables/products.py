@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain
 
 from claimsift.documents import Document
+from claimsift.language.words import is_yes_or_no
 from claimsift.readers.catalogue import BRAND_KEYS, CODE_KEYS, NAME_KEYS, key_of, own_key, record_document
 from claimsift.readers.line_kinds import is_amount, is_label, is_link
 from claimsift.readers.tables.directions import TOTALS, column_path, is_condition
@@ -55,7 +56,7 @@ def _reads_as_names(texts: list[str]) -> bool:
 
 def _is_measurement(text: str) -> bool:
     """ "187 g" is one, and "100% Bran" is not."""
-    return text.lower() in ("yes", "no", "true", "false") or is_amount(text) and not re.search(r" [A-Z][a-z]{2}", text)
+    return is_yes_or_no(text) or is_amount(text) and not re.search(r" [A-Z][a-z]{2}", text)
 
 
 def _are_full_names(texts: list[str]) -> bool:
