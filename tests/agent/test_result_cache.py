@@ -39,6 +39,19 @@ def test_the_second_report_is_the_first_under_todays_gate():
     assert first.suggestion and first.model_dump(exclude=apart) == second.model_dump(exclude=apart)
 
 
+def test_a_wrong_report_that_an_earlier_release_cached_is_not_served(monkeypatch):
+    """Inside a user's graph, 0.1.0 could store one answer's report under another answer."""
+    right = Verifier("specs").verify(RIGHT)
+    with monkeypatch.context() as earlier:
+        earlier.setattr("claimsift.agent.provenance.code_digest", lambda: "of the earlier release")
+        earlier.setattr("claimsift.agent.engine.Engine.run", lambda _, rows: [right.model_copy() for _ in rows])
+        Verifier("specs").verify(WRONG)
+        poisoned = Verifier("specs").verify(WRONG)
+    assert is_cached(poisoned) and poisoned.answer == RIGHT
+    report = Verifier("specs").verify(WRONG)
+    assert not is_cached(report) and report.answer == WRONG and report.refuted
+
+
 def test_another_row_setting_or_source_is_never_answered_from_it():
     verifier = Verifier("specs")
     verifier.verify(RIGHT)
