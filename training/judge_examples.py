@@ -10,6 +10,7 @@ from pathlib import Path
 from claimsift.checker.evidence import identity, lines_for
 from claimsift.checker.findings import Case
 from claimsift.checker.readings import grouped, reading_of
+from claimsift.checker.span_judge import MORE_LINES
 from claimsift.documents import Passage
 from claimsift.indexing.index import Index
 from claimsift.language.words import findable_terms, terms
@@ -23,7 +24,7 @@ from training.workshop import Workshop, cases_of, located, overlap, row_of
 _ALLOWED = {SUPPORTED: (1, 0, 0), REFUTED: (0, 1, 0), NO_EVIDENCE: (0, 0, 1), "unsupported": (0, 1, 1)}
 _SILENCED = 0.09  # the share of details whose deciding lines are taken away, which leaves a near miss
 _ESTRANGED = 0.05  # the share of answers that are also read against another subject's documents
-_REREAD = 0.25  # the share of answers of which only some details are read, as in a second reading
+_REREAD = 0.35  # the share of answers of which only some details are read, with more lines, as in a second reading
 _UNMARKED_WEIGHT = 0.35  # where only errors were marked, the rest is less surely right, and far more common
 
 
@@ -142,10 +143,11 @@ def _examples(
 ) -> Iterator[dict]:
     """With `choice`, the details are put together in one of the ways in which the judge may meet them."""
     cases = [case for case in targets if case.passages]
+    most_lines = workshop.settings.passages
     if choice and choice.random() < _REREAD:
-        cases = [case for case in cases if choice.random() < 0.5]
+        cases, most_lines = [case for case in cases if choice.random() < 0.6], most_lines + MORE_LINES
     for together in grouped(cases, choice.choice((1, 4, 6, 10)) if choice else 6):
-        reading = reading_of(together, workshop.settings.passages)
+        reading = reading_of(together, most_lines)
         numbers = {identity(line): number for number, line in enumerate(reading.lines)}
         marks: dict[Hashable, list[int]] = defaultdict(list)
         wanted, pointers, position = {}, [], len(reading.lines)

@@ -15,9 +15,10 @@ from claimsift.records import Detail
 
 Span = tuple[int, int]
 
-_WORTH_READING = 0.02  # a line's relevance
+_USUAL_LINES = 6
+_WORTH_READING = 0.02  # a line's relevance, with the usual number of lines. Asking for more lowers it steeply
 _FEWEST_LINES = 2
-_WORDS_A_DETAIL, _MOST_WORDS = 130, 330
+_WORDS_A_LINE, _MOST_WORDS = 22, 330
 _LONGEST_LINE, _LONGEST_HEADING = 110, 14  # words
 _REFERS_BACK = re.compile(r"(?:It|Its|This|These|Those|That|They|Their|He|His|She|Her|However|Otherwise|But|Yes|No)\b")
 _REACH = 20  # times
@@ -44,9 +45,11 @@ def lines_for(case: Case, most: int) -> list[Passage]:
     """The case's best lines: few where the best is clear, and up to `most` for each detail where it is not."""
     lines: list[Passage] = []
     words, details = 0, max(len(case.details), 1)
+    least_relevance = _WORTH_READING * (_USUAL_LINES / most) ** 3
     for passage in case.passages[: most * details]:
-        is_unlikely = passage.relevance is not None and passage.relevance < _WORTH_READING
-        if len(lines) < _FEWEST_LINES or not (is_unlikely or words >= _WORDS_A_DETAIL * details):
+        is_unlikely = passage.relevance is not None and passage.relevance < least_relevance
+        is_full = words >= _WORDS_A_LINE * most * details
+        if len(lines) < _FEWEST_LINES or not (is_unlikely or is_full):
             lines.append(passage)
             words += size_of(passage)
     referring = {(p.source, p.title, p.position - 1) for p in lines[:_FEWEST_LINES] if _refers_back(p)}
@@ -146,7 +149,7 @@ def worked_sums(claimed: Iterable[Value], lines: Sequence[Passage]) -> Iterator[
         if value.shape == "single" and value.steps and not value.bound
     ]
     for value in claimed:
-        alike = [other for other in stated if other.dimension == value.dimension][:12]
+        alike = list({other.amounts: other for other in stated if other.dimension == value.dimension}.values())[:12]
         is_plain = value.shape == "single" and value.dimension not in (CODE, DATE) and value.bound in ("", "about")
         if is_plain and value.steps and all(compare(value, other) == "differs" for other in alike):
             yield from list(_sums_making(value, alike))[:1]

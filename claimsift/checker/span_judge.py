@@ -21,6 +21,7 @@ from claimsift.settings import DEFAULT_JUDGE, Settings
 _NOT_ENGLISH = "The {} is not in English, which is all that the default judge reads. Choose another with --checker."
 _TOO_LONG = "The claim is too long for the judge. Split it."
 _DETAILS_AT_ONCE = 6
+MORE_LINES = 4  # for each detail in a second reading
 _ALSO_DECIDED = 0.2  # a further line is quoted if it has this share of the deciding one's weight
 
 
@@ -80,7 +81,8 @@ class SpanJudge:
         return opinions
 
     def _read(self, model: SpanModel, cases: Sequence[Case]) -> dict[Case, _Read]:
-        readings = [reading_of(group, self._most_lines) for group in grouped(cases, _DETAILS_AT_ONCE)]
+        most_lines = self._most_lines + (MORE_LINES if model is self.second else 0)
+        readings = [reading_of(group, most_lines) for group in grouped(cases, _DETAILS_AT_ONCE)]
         outputs = {} if self._memory is None else self._memory
         new = [reading for reading in readings if (model.head, reading.pair) not in outputs]
         for reading, output in zip(new, model.read([reading.pair for reading in new]), strict=True):
