@@ -12,12 +12,18 @@ HAS_TORCH := $(VENV)/.has-torch
 RUNNABLE := $(VENV)/.runnable
 INSTALLED := $(VENV)/.installed
 
-.PHONY: help install demo test lint format test-browser test-install test-cluster soak
+.PHONY: help install install-light demo test lint format test-browser test-install test-cluster soak
 
 help:  ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 install: $(RUNNABLE)  ## Install claimsift into .venv
+
+install-light:  ## The same without PyTorch, which only a GPU and models other than the defaults need
+	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+	$(BIN)/python scripts/light_requirements.py > $(VENV)/light-requirements.txt
+	$(BIN)/pip install --requirement $(VENV)/light-requirements.txt
+	$(BIN)/pip install --no-deps --editable .
 
 demo: $(RUNNABLE)  ## Index the example spec pages and verify three descriptions
 	$(BIN)/claimsift index examples/spec-pages --index specs.index

@@ -1,5 +1,7 @@
 """The errors that claimsift raises. Each message names the cause and the remedy."""
 
+NEEDS_PYTORCH = "A GPU, and any model but the defaults, needs PyTorch. Run `make install` or `pip install .`."
+
 
 class ClaimsiftError(Exception):
     """The base of every error that claimsift raises on purpose."""
@@ -23,4 +25,6 @@ class SearchError(ClaimsiftError):
 
 def describe(error: BaseException) -> str:
     """Word an exception for a report: our own messages stand alone, others need their type."""
+    if isinstance(error, ModuleNotFoundError) and error.name in ("torch", "transformers", "sentence_transformers"):
+        return NEEDS_PYTORCH
     return str(error) if isinstance(error, ClaimsiftError) else f"{type(error).__name__}: {error}"

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
 import onnxruntime
@@ -17,7 +18,7 @@ from filelock import FileLock
 from pydantic import BaseModel
 from tokenizers import Tokenizer
 
-from claimsift.errors import ModelError, describe
+from claimsift.errors import NEEDS_PYTORCH, ModelError, describe
 from claimsift.models import bert_graph
 from claimsift.models.devices import cpu_cores
 from claimsift.models.graph_writer import GRAPH
@@ -130,6 +131,8 @@ def _write_default_encoder(folder: Path) -> None:
 
 def _export(name: str, task: Task, folder: Path) -> None:
     """Convert through PyTorch in another process, which gives its memory back, and ends when this one does."""
+    if not find_spec("torch"):
+        raise ModelError(NEEDS_PYTORCH)
     announce(name, folder)
     # The child imports from the same places as this process, however claimsift was put on the path.
     program = f"import sys; sys.path[:] = {[str(entry) for entry in sys.path]!r}; "

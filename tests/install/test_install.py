@@ -72,7 +72,7 @@ def test_an_install_runs_the_first_example_and_the_command_line(origin, reposito
     package = Path(run(python, "-c", "import claimsift; print(claimsift.__path__[0])").strip())
     assert package.is_relative_to(venv.resolve())
     assert files_under(package) == files_under(repository / "claimsift")
-    for name in ("py.typed", "report/page/review.html", "checker/prose/calibration.json"):
+    for name in ("py.typed", "report/page/review.html", "models/fitted/calibration.json"):
         assert (package / name).is_file()
     assert "Apache License" in (package.parent / f"claimsift-{__version__}.dist-info/licenses/LICENSE").read_text()
 
@@ -83,3 +83,20 @@ def test_an_install_runs_the_first_example_and_the_command_line(origin, reposito
     run(claimsift, "verify", examples / "descriptions.jsonl", "--index", "specs.index", "--out", "run.jsonl")
     run(claimsift, "report", "run.jsonl", "--out", "review.html")
     assert "https://aurora.example/x2" in Path("review.html").read_text(encoding="utf-8")
+
+
+def test_the_light_install_verifies_without_pytorch(repository, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    monkeypatch.setenv("CLAIMSIFT_CACHE_DIR", str(tmp_path / "cache"))
+    run("make", "-C", repository, "install-light", f"VENV={tmp_path / 'venv'}", f"PYTHON={sys.executable}")
+    pip, python, claimsift = (tmp_path / "venv/bin" / name for name in ("pip", "python", "claimsift"))
+    assert "torch" not in run(pip, "list")
+
+    example, output = code_blocks("README.md", "python")[0]
+    assert run(python, "-c", example) == output
+    row = ["--text", "It is red.", "--context", "It is blue."]
+    on_gpu = subprocess.run([claimsift, "verify", *row, "--device", "cuda"], capture_output=True, text=True)
+    assert on_gpu.returncode and "needs PyTorch" in on_gpu.stdout + on_gpu.stderr
+    assert "Traceback" not in on_gpu.stderr
+    shutil.rmtree(tmp_path / "cache")
