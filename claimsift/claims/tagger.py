@@ -9,6 +9,7 @@ import numpy as np
 from claimsift.claims.markup import Span
 from claimsift.claims.sentences import Sentence
 from claimsift.language.values import find_values
+from claimsift.language.words import FUNCTION_WORDS
 from claimsift.models.marked_text import MarkedPair
 from claimsift.models.outputs import CONTINUES, DETAIL, NAME, OPENS, OPINION, OUTSIDE, shares
 from claimsift.models.span_model import SpanModel
@@ -86,12 +87,22 @@ def _marks(text: str, words: Sequence[Span], scores: np.ndarray) -> Marks:
     least = _WORTH_CHECKING_FIGURE if _has_figure(text, marks.names) else _WORTH_CHECKING
     likeliest = float(1 - tags[:, OUTSIDE].min(initial=1))
     runs = _runs(tags, _LIKELY) or (_runs(tags, likeliest / 2) if likeliest > least else [])
-    for first, last in runs:
+    for first, last in _whole_phrases(runs, [text[slice(*word)] for word in words]):
         if span := _trimmed(text, words[first][0], words[last][1]):
             marks.details.append(span)
             if opinion[first : last + 1].mean() > _SURELY_OPINION and not re.search(r"\d", text[slice(*span)]):
                 marks.opinions.add(span)
     return marks
+
+
+def _whole_phrases(runs: Sequence[Span], words: Sequence[str]) -> list[Span]:
+    """A run that breaks off at a small word, as "starts at" does, goes on into the next."""
+    whole: list[Span] = []
+    for first, last in runs:
+        if whole and whole[-1][1] == first - 1 and words[first - 1] in FUNCTION_WORDS:
+            first = whole.pop()[0]
+        whole.append((first, last))
+    return whole
 
 
 def _has_figure(text: str, names: Sequence[Span]) -> bool:

@@ -6,6 +6,7 @@ Words are left out, and a subject or a lead-in is put in front. Nothing is reord
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from claimsift.claims.markup import Span
 from claimsift.language.lexicon import can_be_verb, usual_tag
@@ -17,8 +18,10 @@ _ARTICLE_AT_END = re.compile(r"(?:\b(?:an?|the|both) )+$", re.IGNORECASE)
 _PERSONAL = frozenset("i you we he she it they there".split())
 _AUXILIARIES = frozenset("is are was were has have had does do did can cannot will would may might must should".split())
 _ADVERBS_BEFORE_VERBS = frozenset("also still then now only even never".split())
-_DEPENDENT_OPENERS = frozenset("which who whose where when if unless because so that such".split())
+_CONDITIONS = frozenset(("when", "if", "unless"))
+_DEPENDENT_OPENERS = _CONDITIONS | frozenset("which who whose where because so that such".split())
 _PRONOUN = re.compile(r"^(?:Its?|They|Their)\b(?!['’])|\b(?:[Hh]e|[Ss]he|[Hh]is|Her)\b(?!['’])")
+_PREPOSITIONS = ("IN", "TO")  # their tags
 _POSSESSIVES = ("its", "their", "his", "her")
 
 
@@ -43,20 +46,13 @@ def without_others(sentence: str, own: Span, details: Sequence[Span]) -> str:
     parts = _parts(sentence, details)
     number = next(number for number, part in enumerate(parts) if own[0] < part.end)
     first, last = number, number
-    while first > 0 and (
-        not parts[first - 1].details and not _opens_list(parts[first - 1]) or _leans_back(sentence, parts[first])
-    ):
+    while first > 0 and (_only_introduces(parts[first - 1]) or _leans_back(sentence, parts[first])):
         first -= 1
-    while last + 1 < len(parts) and not parts[last + 1].details and not parts[last + 1].is_clause:
+    while last + 1 < len(parts) and _only_completes(sentence, parts[last + 1]):
         last += 1
-    is_opening = parts[first].start == 0
-    if (
-        not is_opening
-        and last + 1 < len(parts)
-        and parts[last + 1].verb == parts[last + 1].start
-        and parts[first].verb is None
-    ):
-        first = 0  # an aside between a subject and its verb
+    verb_follows = last + 1 < len(parts) and parts[last + 1].verb == parts[last + 1].start
+    if verb_follows and parts[first].verb is None:  # an aside between a subject and its verb
+        first = 0
     rest = _without_modifiers(sentence, parts[first].start, parts[last].end, own, details)
     text = (_stem(sentence, parts[:first], parts[first]) + rest).rstrip(" ,;:")
     ending = "." if sentence.endswith(".") and not text.endswith(".") else ""
@@ -94,7 +90,7 @@ def _first_verb(sentence: str, start: int, end: int) -> int | None:
         if before in _DEPENDENT_OPENERS:
             return None
         begin = begin if before in _ADVERBS_BEFORE_VERBS else word.start()
-        if _is_verb(word[0], before, sentence[word.end() : end].split()[:1]):
+        if _is_verb(word[0], before, re.findall(r"[\w$€£]+", sentence[word.end() : end])[:1]):
             return begin
         before = (
             word[0].lower()
@@ -116,14 +112,22 @@ def _is_verb(word: str, before: str, after: list[str]) -> bool:
     return is_past or usual_tag(word) == "VBZ" or (word.endswith("s") and not word.endswith("ss") and can_be_verb(word))
 
 
-def _opens_list(part: _Part) -> bool:
-    """A part with a verb and no detail is a clause of its own, which later parts do not need whole."""
-    return part.is_clause
+def _only_introduces(part: _Part) -> bool:
+    """True of "In winter," and the like. A part with a verb is a clause of its own, which later parts do not need."""
+    return not part.details and not part.is_clause
+
+
+def _only_completes(sentence: str, part: _Part) -> bool:
+    return _only_introduces(part) and _opener(sentence, part) not in _CONDITIONS
+
+
+def _opener(sentence: str, part: _Part) -> str:
+    return (sentence[part.start : part.end].split() or [""])[0]
 
 
 def _leans_back(sentence: str, part: _Part) -> bool:
     """Whether a part only makes sense after the one before it: "which…", "including…", "with…"."""
-    opener = (sentence[part.start : part.end].split() or [""])[0]
+    opener = _opener(sentence, part)
     is_joined_by_comma = sentence[: part.start].endswith((", ", "– ", "— ", "—"))
     describes = usual_tag(opener) in ("IN", "VBG", "VBN", "TO", "RB") and not part.is_clause and part.verb is None
     opens_detail = any(start == part.start for start, _ in part.details) and usual_tag(opener) not in ("IN", "TO")
@@ -140,10 +144,17 @@ def _stem(sentence: str, earlier: Sequence[_Part], own: _Part) -> str:
     since = [part for part in earlier if clause is None or part.start >= clause.start]
     openers = [part for part in since[1:] if part.verb is not None or _leans_back(sentence, part)]
     opener = (openers or since)[-1 if openers else 0]
-    cut = opener.details[0][0] if opener.details else None
-    if cut is None or (opener.verb is not None and cut <= opener.verb):  # the verb is part of another detail
-        return sentence[since[0].start : own.start]
+    cut = opener.details[0][0] if opener.details else opener.start
     shared = _ARTICLE_AT_END.sub("", sentence[opener.start : cut])
+    verb_is_in_detail = opener.verb is not None and cut <= opener.verb
+    has_own_preposition = _ends_in_preposition(shared) and _ends_in_preposition(
+        sentence[own.start : _detail_start(own)]
+    )
+    may_follow_later_detail = _has_preposition_between_details(sentence, opener) and not _opens_with_article(
+        sentence, own
+    )
+    if not opener.details or verb_is_in_detail or has_own_preposition or may_follow_later_detail:
+        return sentence[since[0].start : own.start]
     if opener is since[0]:
         return shared
     if opener.verb is None:
@@ -151,14 +162,33 @@ def _stem(sentence: str, earlier: Sequence[_Part], own: _Part) -> str:
     return _stem(sentence, [part for part in earlier if part.start < opener.start], opener) + shared
 
 
+def _detail_start(part: _Part) -> int:
+    return part.details[0][0] if part.details else part.start
+
+
+def _ends_in_preposition(text: str) -> bool:
+    return usual_tag((_ARTICLE_AT_END.sub("", text).split() or [""])[-1]) in _PREPOSITIONS
+
+
+def _has_preposition_between_details(sentence: str, part: _Part) -> bool:
+    gaps = (sentence[first[1] : second[0]] for first, second in pairwise(part.details))
+    return any(usual_tag(word) in _PREPOSITIONS for gap in gaps for word in gap.split())
+
+
+def _opens_with_article(sentence: str, part: _Part) -> bool:
+    return _opener(sentence, part) in ("a", "an", "the")
+
+
 def _without_modifiers(sentence: str, start: int, end: int, own: Span, details: Sequence[Span]) -> str:
     """Leave out the other details that stand between an article and its noun: "a [removable] 3000 mAh battery"."""
     text, position, previous_end = "", start, -1
     for span in (span for span in details if start <= span[0] < end):
-        following = re.match(r" ([\w$€£]+)", sentence[span[1] : end])
-        precedes_noun = bool(following) and following[1] not in FUNCTION_WORDS and usual_tag(following[1])[:2] != "VB"  # type: ignore[index]
+        following = "".join(re.findall(r"^ ([\w$€£]+)", sentence[span[1] : end]))
+        precedes_noun = following and following not in FUNCTION_WORDS and not usual_tag(following).startswith("VB")
+        article = "".join((text + sentence[position : span[0]]).lower().split()[-1:])
+        spoils_article = article in ("a", "an") and (article == "an") != following.startswith(tuple("aeiou"))
         follows_article = bool(_ARTICLE_AT_END.search(sentence, start, span[0])) or previous_end + 1 == span[0]
-        if span != own and precedes_noun and follows_article:
+        if span != own and precedes_noun and follows_article and not spoils_article:
             text, position = text + sentence[position : span[0]], span[1] + 1
         previous_end = span[1]
     return text + sentence[position:end]

@@ -27,7 +27,7 @@ def is_common(word: str) -> bool:
 def can_be_verb(word: str) -> bool:
     """Whether a word, bare or with -s, has a verb's other forms: "features" does, "cameras" does not."""
     bases = {word, word.removesuffix("s"), word.removesuffix("es")}
-    forms = (form for base in bases if base for form in (base, base + "ed", base + "d", base + base[-1] + "ed"))
+    forms = (form for base in bases if base for form in (base + end for end in ("", "ed", "d", "ing", base[-1] + "ed")))
     return any(usual_tag(form).startswith("VB") for form in forms)
 
 

@@ -1,0 +1,51 @@
+import json
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+from claimsift.models import heads
+from claimsift.models.heads import Head
+from training.marked import own_groups
+
+ROOT = Path(__file__).parents[2]
+MARKED = """=== doc fan.txt
+Orla T2
+Mass: 3 kg
+Cord: 2 m
+=== answer
+question: Is the {P:T2} heavy?
+{O:Hardly}. It weighs {S:3 kg|R:5 kg ^Mass} and has {N:a timer}.
+"""
+
+
+def test_a_drawn_answer_has_the_spans_of_its_marks(tmp_path):
+    (tmp_path / "own.txt").write_text(MARKED)
+    [group] = own_groups(tmp_path)
+    drawn = [answer for seed in range(8) for answer in group.answers(random.Random(seed))]
+    marks = {(answer.text[slice(*detail.span)], detail.label) for answer in drawn for detail in answer.details}
+    assert marks == {("Hardly", "no_evidence"), ("3 kg", "supported"), ("5 kg", "refuted"), ("a timer", "no_evidence")}
+    assert {answer.question[slice(*answer.asked_names[0])] for answer in drawn} == {"T2"}
+
+
+def test_every_group_of_our_own_data_has_documents_and_answers():
+    groups = own_groups(ROOT / "training" / "data")
+    assert len(groups) > 500 and all(group.documents and group.answers(random.Random(0)) for group in groups)
+
+
+def test_what_ships_is_small_and_says_what_it_was_fitted_on():
+    assert sum(path.stat().st_size for path in heads.FOLDER.iterdir()) <= 10_000_000
+    for name in ("tagger", "first", "second"):
+        about = Head.load(heads.FOLDER / f"{name}.npz").about
+        assert len(about.revision) == 40 and "examples from" in about.fitted_on
+
+
+def test_one_command_fits_everything_that_ships(tmp_path):
+    (tmp_path / "own.txt").write_text(MARKED)
+    command = [sys.executable, "-m", "training", "--marked", tmp_path, "--out", tmp_path / "fitted", "--limit", "1"]
+    result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr[-2000:]
+    fitted, shipped = ({path.name for path in folder.iterdir()} for folder in (tmp_path / "fitted", heads.FOLDER))
+    assert shipped - fitted == {"groundedness.json"}  # which needs whole responses
+    assert Head.load(tmp_path / "fitted" / "first.npz").arrays["output.weight"].any()
+    assert json.loads((tmp_path / "fitted" / "calibration.json").read_text())["format"] == heads.FORMAT
