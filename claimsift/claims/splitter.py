@@ -23,6 +23,7 @@ _REFERS_BACK = re.compile(
     r"(?i)\b(?:th(?:is|at|ese|ose|ey|em|eir)|such|same|otherwise|then|also|too)\b|^(?:\w+ ){0,3}it\b"
 )
 _DECLINES = re.compile(r"(?i)n['’]t\b|\b(?:no|not|none|cannot|unable|insufficient|sorry|apologi[sz]e)\b")
+_OPENS_WITH_PERSON = re.compile(r"(?:\w+, )?(?:you|we)\b", re.IGNORECASE)
 _SETTING_WORDS = 30  # of each part of a setting
 _SHORT = 4  # words; so short an answer says little without its question
 
@@ -89,12 +90,14 @@ def claims_of(row: Row, outline: Outline, asked: Sequence[Span], marks: Sequence
     found.skipped = [Skipped(text=row.answer[slice(*span)], span=span, reason=why) for span, why in outline.asides]
     listed = [skipped.text for skipped in found.skipped if skipped.reason == "sources"]
     for number, (sentence, own) in enumerate(zip(sentences, marks, strict=True)):
-        setting = _setting(row, sentence, sentences[number - 1] if number else None)
+        previous = sentences[number - 1] if number else None
+        setting = _setting(row, sentence, previous)
         for span, names in zip(own.details, topics.of_details(sentence, own.names, own.details), strict=True):
             start, subject = len(sentence.prefix) + span[0], names[0] if names else None
             words = sentence.plain.text[slice(*span)]
             detail = Detail(words=words, sentence=sentence.text, start=start, setting=setting, also_about=names[1:])
-            claim = Claim(text=_text(row, sentence, span, own.details, subject), span=sentence.plain.span(*span))
+            text = _text(row, sentence, span, own.details, None if _has_digressed(previous, subject) else subject)
+            claim = Claim(text=text, span=sentence.plain.span(*span))
             claim.subject, claim.subjective, claim.detail = subject, span in own.opinions, detail
             claim.citations = citations_of(sentence.citations, row.context, listed) if row.context else []
             found.claims.append(claim)
@@ -124,6 +127,13 @@ def _setting(row: Row, sentence: Sentence, previous: Sentence | None) -> list[st
     if previous and needs_previous and not (sentence.is_cell or previous.is_title):
         parts.append(previous.text)
     return list(dict.fromkeys(_shortened(part) for part in parts if part.strip()))
+
+
+def _has_digressed(previous: Sentence | None, subject: str | None) -> bool:
+    """After "You must file a claim.", an "it" is no longer the subject."""
+    return bool(
+        previous and subject and _OPENS_WITH_PERSON.match(previous.text) and not is_named(subject, previous.text)
+    )
 
 
 def _shortened(text: str) -> str:

@@ -22,6 +22,7 @@ _CONDITIONS = frozenset(("when", "if", "unless"))
 _DEPENDENT_OPENERS = _CONDITIONS | frozenset("which who whose where because so that such".split())
 _PRONOUN = re.compile(r"^(?:Its?|They|Their)\b(?!['’])|\b(?:[Hh]e|[Ss]he|[Hh]is|Her)\b(?!['’])")
 _PREPOSITIONS = ("IN", "TO")  # their tags
+_CONTRACTION = re.compile(r"(it|they|you|we|there)['’](?:s|re|ll|ve)", re.IGNORECASE)
 _POSSESSIVES = ("its", "their", "his", "her")
 
 
@@ -89,6 +90,8 @@ def _first_verb(sentence: str, start: int, end: int) -> int | None:
     for word in re.compile(r"[\w'’-]+").finditer(sentence, start, end):
         if before in _DEPENDENT_OPENERS:
             return None
+        if contraction := _CONTRACTION.fullmatch(word[0]):
+            return word.start() + contraction.end(1)
         begin = begin if before in _ADVERBS_BEFORE_VERBS else word.start()
         if _is_verb(word[0], before, re.findall(r"[\w$€£]+", sentence[word.end() : end])[:1]):
             return begin
@@ -140,7 +143,7 @@ def _stem(sentence: str, earlier: Sequence[_Part], own: _Part) -> str:
         return ""
     clause = next((part for part in reversed(earlier) if part.is_clause), None)
     if own.verb is not None:
-        return sentence[clause.start : clause.verb] if clause else sentence[: earlier[0].end] + " "
+        return (sentence[clause.start : clause.verb] if clause else sentence[: earlier[0].end]).rstrip() + " "
     since = [part for part in earlier if clause is None or part.start >= clause.start]
     openers = [part for part in since[1:] if part.verb is not None or _leans_back(sentence, part)]
     opener = (openers or since)[-1 if openers else 0]
