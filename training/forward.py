@@ -10,13 +10,12 @@ from claimsift.models.deberta_graph import feed_for
 _HEAD_SIZE = 64
 
 
-def last_states(model: Any, ids: Tensor) -> Tensor:
-    """`ids` holds a text in each row, padded with zeros."""
+def last_states(model: Any, ids: Tensor, states: Tensor, layers: range) -> Tensor:
+    """`ids` holds a text in each row, padded with zeros, and `states` what enters the first of the layers."""
     feed, table = feed_for(range(ids.shape[1])), model.encoder.get_rel_embedding()
     ahead, behind = (table[torch.from_numpy(feed[name]).to(ids.device)][None] for name in ("ahead", "behind"))
     padding = (ids == 0)[:, None, None, :] * torch.tensor(-1e4, dtype=torch.bfloat16)
-    states = model.embeddings.LayerNorm(model.embeddings.word_embeddings(ids))
-    for layer in model.encoder.layer:
+    for layer in model.encoder.layer[layers.start : layers.stop]:
         attention = layer.attention.self
         scale = (3 * _HEAD_SIZE) ** -0.5
         query, key = _by_head(attention.query_proj(states)) * scale, _by_head(attention.key_proj(states))

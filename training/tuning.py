@@ -4,6 +4,7 @@ import math
 import random
 import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,7 @@ from transformers import AutoModelForSequenceClassification
 
 from claimsift.models.marked_text import MarkedPair, Tokens, prepare, tokens_of
 from training.forward import last_states
+from training.frozen import FrozenLayers
 
 # From a batch's examples and their outputs, padded to (example, span, output), to a loss.
 Loss = Callable[[Sequence[dict], Tensor], Tensor]
@@ -26,6 +28,7 @@ class Recipe:
     learning_rate: float
     epochs: float
     batch_tokens: int
+    layers: range  # those that change. Any above them are dropped
     seed: int = 0
 
 
@@ -54,22 +57,32 @@ class Tuner(nn.Module):
         model = AutoModelForSequenceClassification.from_pretrained(folder)
         self.model = model.deberta.float().requires_grad_(False)
         for name, module in list(self.model.named_modules()):
-            if isinstance(module, nn.Linear):
-                self.model.set_submodule(name, _Adapted(module, recipe.rank))
+            if isinstance(module, nn.Linear) and int(name.split(".")[2]) in recipe.layers:
+                self.model.set_submodule(name, _Adapted(module.bfloat16(), recipe.rank))
+        self._frozen = FrozenLayers(folder, recipe.layers.start) if recipe.layers.start else None
         self.output = nn.Linear(model.config.hidden_size, recipe.outputs)
-        self.to(device)
+        self.to(device).eval()  # no dropout, which costs a tenth of the time
 
-    def forward(self, batch: Sequence[Tokens]) -> Tensor:
-        width = -(-max(len(tokens.ids) for tokens in batch) // 8) * 8
-        ids = np.zeros((len(batch), width), np.int64)
-        pooling = np.zeros((len(batch), max(len(tokens.pooling) for tokens in batch), width), np.float32)
-        for number, tokens in enumerate(batch):
-            ids[number, : len(tokens.ids)] = tokens.ids
-            pooling[number, : len(tokens.pooling), : len(tokens.ids)] = tokens.pooling
-        given = torch.from_numpy(ids).to(self.device)
-        with torch.autocast(self.device, torch.bfloat16):
-            states = last_states(self.model, given)
-        return self.output(torch.from_numpy(pooling).to(self.device) @ states.float())
+    def _outputs(self, tokens: Sequence[Tokens], batches: Sequence[list[int]]) -> Iterator[tuple[list[int], Tensor]]:
+        """The frozen layers read the next batch in a thread while the others work on this one."""
+        with ThreadPoolExecutor(1) as pool:
+            waiting = pool.submit(self._inputs, [tokens[n] for n in batches[0]])
+            for batch, following in zip(batches, [*batches[1:], batches[-1][:1]], strict=True):
+                ids, states, pooling = waiting.result()
+                waiting = pool.submit(self._inputs, [tokens[n] for n in following])
+                with torch.autocast(self.device, torch.bfloat16):
+                    states = last_states(self.model, ids, states, self.recipe.layers)
+                yield batch, self.output(pooling @ states.float())
+
+    def _inputs(self, batch: Sequence[Tokens]) -> tuple[Tensor, Tensor, Tensor]:
+        def padded(arrays: list[np.ndarray]) -> Tensor:
+            return nn.utils.rnn.pad_sequence(list(map(torch.from_numpy, arrays)), batch_first=True).to(self.device)
+
+        ids, spans = padded([tokens.ids for tokens in batch]), max(len(tokens.pooling) for tokens in batch)
+        pooling = padded([np.pad(tokens.pooling.T, ((0, 0), (0, spans - len(tokens.pooling)))) for tokens in batch]).mT
+        if self._frozen:
+            return ids, padded([self._frozen.states(tokens.ids) for tokens in batch]), pooling
+        return ids, self.model.embeddings.LayerNorm(self.model.embeddings.word_embeddings(ids)), pooling
 
     def fit(self, examples: Sequence[dict], loss: Loss) -> None:
         tokens, shuffle = self._tokens(examples), random.Random(self.recipe.seed)
@@ -80,10 +93,9 @@ class Tuner(nn.Module):
         schedule = torch.optim.lr_scheduler.LambdaLR(
             optimiser, lambda step: min((step + 1) / (0.05 * len(steps)), 1 - step / len(steps))
         )
-        self.train()
         began, losses = time.monotonic(), []
-        for step, batch in enumerate(steps, 1):
-            error = loss([examples[n] for n in batch], self([tokens[n] for n in batch]))
+        for step, (batch, outputs) in enumerate(self._outputs(tokens, steps), 1):
+            error = loss([examples[n] for n in batch], outputs)
             error.backward()
             nn.utils.clip_grad_norm_(fitted, 1.0)
             optimiser.step()
@@ -98,10 +110,9 @@ class Tuner(nn.Module):
 
     @torch.no_grad()
     def predict(self, examples: Sequence[dict]) -> list[np.ndarray]:
-        self.eval()
         tokens, outputs = self._tokens(examples), {}
-        for batch in self._batches(tokens, random.Random(0)):
-            outputs.update(zip(batch, self([tokens[n] for n in batch]).cpu().numpy(), strict=True))
+        for batch, own in self._outputs(tokens, self._batches(tokens, random.Random(0))):
+            outputs.update(zip(batch, own.cpu().numpy(), strict=True))
         return [outputs[number][: len(own.pooling)] for number, own in enumerate(tokens)]
 
     def arrays(self) -> dict[str, np.ndarray]:

@@ -35,7 +35,9 @@ class _BertWriter(GraphWriter):
 
     def attention(self, states: str, lengths: str, name: str) -> str:
         weight, bias = (
-            self.constant(np.concatenate([self.weights(f"{name}.{role}.{part}") for role in ("query", "key", "value")]).T)
+            self.constant(
+                np.concatenate([self.weights(f"{name}.{role}.{part}") for role in ("query", "key", "value")]).T
+            )
             for part in ("weight", "bias")
         )
         heads = self.config["num_attention_heads"]

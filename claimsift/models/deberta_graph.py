@@ -6,7 +6,7 @@ text at a time, so there is no padding, and no result depends on its neighbours 
 """
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
 from typing import Any
 
@@ -17,10 +17,11 @@ from claimsift.models.graph_writer import RUNTIME, WEIGHTS, GraphWriter, Weights
 _BUCKETS, _LONGEST_DISTANCE, _HEAD_SIZE = 256, 511, 64
 _INPUTS = ("ids", "ahead", "behind", "length", "skew_start", "skew_end", "skew_shape")
 _FLOAT = 1  # ONNX's number for the type
-import os
-
-_MODE = os.environ.get("Q", "")
-_STEPS = 127 if "8" in _MODE else 63
+_STEPS = 63  # of a weight. With 127, processors that lack VNNI would overflow in their sums
+_MIXED = 32  # channels; see `_evened`
+_MIXER = reduce(np.kron, [np.array([[1, 1], [1, -1]], np.float32)] * 5) / np.float32(
+    _MIXED**0.5
+)  # a rotation: Hadamard's
 
 
 def feed_for(ids: np.ndarray | range) -> dict[str, np.ndarray]:
@@ -45,14 +46,17 @@ def _position_rows(distances: np.ndarray) -> np.ndarray:
     return np.clip(_BUCKETS + np.where(size <= near, distances, far * np.sign(distances)), 0, 2 * _BUCKETS - 1)
 
 
-def write_deberta(weights: Weights, config: Mapping[str, Any], folder: Path) -> None:
-    """The graph's output has a row for each token: its last state through "output.weight" and "output.bias"."""
+def write_deberta(weights: Weights, config: Mapping[str, Any], folder: Path, layers: int | None = None) -> None:
+    """The graph's output has a row for each token: its last state through "output.weight" and "output.bias".
+
+    With `layers`, it is the bare state after so many layers.
+    """
     with (folder / WEIGHTS).open("wb") as file:
         graph = _DebertaWriter(weights, config, file)
         states = graph.embeddings()
-        for layer in (f"encoder.layer.{number}" for number in range(config["num_hidden_layers"])):
+        for layer in (f"encoder.layer.{number}" for number in range(layers or config["num_hidden_layers"])):
             states = graph.after_attention(graph.attention(states, f"{layer}.attention.self"), states, layer)
-        output = GraphWriter.linear(graph, states, "output")
+        output = states if layers else GraphWriter.linear(graph, states, "output")
     graph.save({name: [name] for name in _INPUTS}, output, folder)
 
 
@@ -63,29 +67,29 @@ class _DebertaWriter(GraphWriter):
 
     def linear(self, states: str, name: str, scale: float = 1.0) -> str:
         weight, bias = (self.weights(f"{name}.{part}") * np.float32(scale) for part in ("weight", "bias"))
-        if not _MODE or ("x" in _MODE and name.endswith("output.dense") and "attention" not in name):
-            return self.node("Gemm", states, self.constant(weight.T), self.constant(bias))
-        memo = self.__dict__.setdefault("memo", {})
-        from scipy.linalg import hadamard
-        B = 128 if "H" in _MODE else 32 if "h" in _MODE else 0
-        if B:
-            H = (hadamard(B) / B**0.5).astype(np.float32)
-            weight = (weight.reshape(-1, B) @ H).reshape(weight.shape)
-        if states not in memo:
-            x, size = states, None
-            if B:
-                x = self.node("Reshape", self.node("MatMul", self.node("Reshape", x, self.integers(-1, B)), self.constant(H)), self.integers(-1, weight.shape[1]))
-            if "r" in _MODE:
-                size = self.node("ReduceMax", self.node("Abs", x), self.integers(1))
-                x = self.node("Div", x, size)
-            memo[states] = x, size
-        x, size = memo[states]
-        step = np.abs(weight).max(axis=1) / _STEPS
-        steps = np.round(weight.T / step).astype(np.int8)
-        if size is None:
-            return self.node("DynamicQuantizeMatMul", x, self.constant(steps), self.constant(step), "", self.constant(bias), domain=RUNTIME)
-        product = self.node("DynamicQuantizeMatMul", x, self.constant(steps), self.constant(step), domain=RUNTIME)
-        return self.node("Add", self.node("Mul", product, size), self.constant(bias))
+        weight = (weight.reshape(-1, _MIXED) @ _MIXER).reshape(weight.shape)
+        step = (np.abs(weight).max(axis=1) / _STEPS).astype(np.float32)
+        steps = self.constant(np.round(weight.T / step).astype(np.int8))
+        evened, sizes = self._evened(states, weight.shape[1])
+        product = self.node("DynamicQuantizeMatMul", evened, steps, self.constant(step), domain=RUNTIME)
+        return self.node("Add", self.node("Mul", product, sizes), self.constant(bias))
+
+    def _evened(self, states: str, width: int) -> tuple[str, str]:
+        """The states made fit for 8 bits, and the size by which each token's row was divided.
+
+        A few channels and tokens are far larger than the rest, which would all round to zero. So neighbouring channels
+        are mixed, as the weights are too, and each row is scaled by itself.
+        """
+        if states not in self._evened_states:
+            mixed = self.node("MatMul", self.node("Reshape", states, self.integers(-1, _MIXED)), self.constant(_MIXER))
+            mixed = self.node("Reshape", mixed, self.integers(-1, width))
+            sizes = self.node("ReduceMax", self.node("Abs", mixed), self.integers(1))
+            self._evened_states[states] = self.node("Div", mixed, sizes), sizes
+        return self._evened_states[states]
+
+    @cached_property
+    def _evened_states(self) -> dict[str, tuple[str, str]]:
+        return {}
 
     def attention(self, states: str, name: str) -> str:
         scale = (3 * _HEAD_SIZE) ** -0.5
@@ -113,7 +117,9 @@ class _DebertaWriter(GraphWriter):
         """result[i, j] = states[i] · table[j - i]. Rereading the rows one element narrower shifts each by one."""
         scores = self._times_transposed(states, self.node("Gather", table, rows, axis=1))
         flat = self.node("Reshape", scores, self.integers(0, -1))
-        shifted = self.node("Reshape", self.node("Slice", flat, "skew_start", "skew_end", self.integers(1)), "skew_shape")
+        shifted = self.node(
+            "Reshape", self.node("Slice", flat, "skew_start", "skew_end", self.integers(1)), "skew_shape"
+        )
         return self.node("Slice", shifted, self.integers(0), "length", self.integers(2))
 
     def _times_transposed(self, left: str, right: str) -> str:

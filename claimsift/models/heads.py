@@ -21,6 +21,7 @@ class About:
     model: str  # its name on huggingface.co
     revision: str  # the head means nothing with other weights
     fitted_on: str
+    layers: int = 12  # how many of the model's layers it uses
     format: int = FORMAT
 
 

@@ -74,6 +74,7 @@ def span_forward(folder: Path, head: Head, device: str) -> Callable[[list[np.nda
 
     def load(_: bool) -> Any:
         model = AutoModelForSequenceClassification.from_pretrained(folder).deberta.float()
+        model.encoder.layer = model.encoder.layer[: head.about.layers]
         adapted = {name: head.adapted(name, weight.numpy()) for name, weight in model.state_dict().items()}
         model.load_state_dict({name: torch.from_numpy(weight) for name, weight in adapted.items()})
         return model.to(device).eval()

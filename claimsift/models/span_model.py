@@ -21,7 +21,7 @@ from claimsift.models.shared import Shared
 
 Forward = Callable[[list[np.ndarray]], list[np.ndarray]]  # each text's token ids to a row for each token
 
-_GRAPH_FORMAT = 1  # part of the folder's name, so that two releases can share one cache
+_GRAPH_FORMAT = 2  # part of the folder's name, so that two releases can share one cache
 _TEXTS_SIDE_BY_SIDE = 2  # faster than giving all cores to one text
 
 
@@ -105,7 +105,7 @@ def _convert(head: Head, folder: Path) -> None:
     def weights(name: str) -> np.ndarray:
         return head.arrays[name] if name in head.arrays else head.adapted(name, published.weight(f"deberta.{name}"))
 
-    write_deberta(weights, published.config(), folder)
+    write_deberta(weights, published.config() | {"num_hidden_layers": head.about.layers}, folder)
     shutil.copyfile(published.folder / "tokenizer.json", folder / "tokenizer.json")
 
 
