@@ -54,7 +54,7 @@ def prepare_models() -> None:
         CLAIMSIFT,
         "verify",
         "--text",
-        "The shop is shut at night.",
+        "The shop closes at noon.",
         "--context",
         "The shop closes at dusk. It is small.",
     )

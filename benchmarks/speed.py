@@ -1,13 +1,14 @@
 """How fast `verify` is. Each benchmark prints its figures and ratios from one run, on standard output.
 
 baseline   whole-process time against another program, on 40 descriptions
+rag        the same on 30 answers that bring their context, and the latency of one in a running process
 catalogue  time and peak memory for 1,000 distinct descriptions; with --times 10, for ten times as many too
 cold       one short answer from a new process, against another program if one is given
 warm       the latency of one description in a running process, with and without --only numbers
 cache      the second run of an unchanged catalogue
 
---data names outside data, as catalogue.py describes. A --baseline takes `index DOCS --index DIR` and
-`verify ROWS --index DIR --out FILE`.
+--data names outside data, as catalogue.py describes; for rag, its rows need `answer` and `context`.
+A --baseline takes `index DOCS --index DIR` and `verify ROWS --index DIR --out FILE`.
 """
 
 import argparse
@@ -18,21 +19,51 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from random import Random
 
 from catalogue import make_products, write_catalogue, write_rows
 from measure import CLAIMSIFT, prepare_models, run, verdicts, verify
+from policies import policy
 
-_ROWS = {"baseline": 40, "catalogue": 1000, "cold": 1, "warm": 20, "cache": 200}
+_EFFORTS = ("normal", "fast")
+_ROWS = {"baseline": 40, "rag": 30, "catalogue": 1000, "cold": 1, "warm": 20, "cache": 200}
 
 
 def baseline(folder: Path, options: argparse.Namespace) -> None:
     docs, rows = _as_given(folder, options)
-    costs = {}
     for name, command in _contenders(options).items():
         run(command, "index", docs, "--index", folder / name)
-        costs[name] = verify(rows, folder / name, command=command)
-        print(f"{name}: {options.rows} descriptions in {costs[name]} ({verdicts(folder)})")
-    print(f"claimsift is {costs['baseline'].seconds / costs['claimsift'].seconds:.1f} times as fast")
+    _race(folder, options, [rows, "--index", folder / "claimsift"], [rows, "--index", folder / "baseline"])
+
+
+def rag(folder: Path, options: argparse.Namespace) -> None:
+    from claimsift import Verifier
+
+    if options.data:
+        cases = [json.loads(line) for line in (options.data / "cases.jsonl").read_bytes().splitlines()[: options.rows]]
+        rows = [{name: case.get(name) for name in ("answer", "question", "context")} for case in cases]
+    else:
+        policies = (policy(Random(f"{options.seed} {number}")) for number in range(options.rows))
+        rows = [{"answer": each.answer, "question": each.question, "context": [each.page]} for each in policies]
+    path = folder / "rows.jsonl"
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
+    _race(folder, options, [path], [path])
+    for effort, own in zip(_EFFORTS, (rows[:10], rows[10:20]), strict=True):
+        verifier, times = Verifier(effort=effort, no_cache=True), []
+        for row in own:
+            started = time.perf_counter()
+            verifier.verify(**row)
+            times.append(time.perf_counter() - started)
+        print(f"--effort {effort}: a median of {statistics.median(times[1:]):.2f} s an answer, warm")
+
+
+def _race(folder: Path, options: argparse.Namespace, ours: list, theirs: list) -> None:
+    out = ["--out", folder / "out.jsonl"]
+    slow = run(shlex.split(options.baseline), "verify", *theirs, *out)
+    print(f"baseline: {options.rows} answers in {slow} ({verdicts(folder)})")
+    for effort in _EFFORTS:
+        cost = run(CLAIMSIFT, "verify", *ours, *out, "--effort", effort)
+        print(f"--effort {effort}: {cost}, {slow.seconds / cost.seconds:.1f} times as fast ({verdicts(folder)})")
 
 
 def catalogue(folder: Path, options: argparse.Namespace) -> None:
@@ -134,12 +165,12 @@ def main() -> None:
     parser.add_argument("--times", type=int, default=1)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    if options.benchmark == "baseline" and not options.baseline:
-        parser.error("baseline needs --baseline COMMAND")
+    if options.benchmark in ("baseline", "rag") and not options.baseline:
+        parser.error(f"{options.benchmark} needs --baseline COMMAND")
     options.rows = options.rows or _ROWS[options.benchmark]
     prepare_models()
     with tempfile.TemporaryDirectory() as folder:
-        benchmarks = {each.__name__: each for each in (baseline, catalogue, cold, warm, cache)}
+        benchmarks = {each.__name__: each for each in (baseline, rag, catalogue, cold, warm, cache)}
         benchmarks[options.benchmark](Path(folder), options)
 
 
