@@ -68,11 +68,7 @@ class Intake:
         for task in tasks:
             task.details, task.is_opinion = [task.claim.detail] if task.claim.detail else [], task.claim.subjective
         for task, parts in zip(foreign, self._splitter.details_of([t.claim for t in foreign], row), strict=True):
-            task.claim.subject = task.claim.subject or next((part.subject for part in parts if part.subject), None)
-            task.claim.citations = task.claim.citations or (parts[0].citations if parts else [])
-            task.is_opinion = bool(parts) and all(part.subjective for part in parts)
-            facts = [part for part in parts if not part.subjective] or parts
-            task.details = [part.detail for part in facts if part.detail] or [Detail(words=task.claim.statement)]
+            _adopt_details(task, parts)
 
     def _route(self, row: Row, task: Task) -> None:
         claim = task.claim
@@ -91,3 +87,13 @@ class Intake:
             task.record(_OPINION.model_copy(deep=True))
         else:
             task.fail(_NO_SOURCE)
+
+
+def _adopt_details(task: Task, parts: Sequence[Claim]) -> None:
+    """`parts` are the claims that the built-in splitter makes of the task's claim."""
+    claim = task.claim
+    claim.subject = claim.subject or next((part.subject for part in parts if part.subject), None)
+    claim.citations = claim.citations or (parts[0].citations if parts else [])
+    facts = [part for part in parts if not part.subjective]
+    task.is_opinion = bool(parts) and not facts
+    task.details = [part.detail for part in facts or parts if part.detail] or [Detail(words=claim.statement)]

@@ -47,27 +47,35 @@ def document_subject(document: Document, file_name: str) -> Subject | None:
     titles = [title for title in (*document.names, "" if document.title == stem else document.title) if title]
     if any(map(is_policy, titles or [stem.replace("_", " ")])):
         return None
-    names = [name for title in titles if (name := _name_in(title, document))]
     from_file = _name_in_path(PurePath(file_name))
-    says_only_its_kind = bool(titles) and not any(map(_clean, titles))  # "Specifications"
-    names = (
-        names
-        or ([from_file] if says_only_its_kind and _could_name_file(from_file) else [])
-        or _banner(document)
-        or _opening_name(document)
-        or ([from_file] if _file_names_subject(from_file, document) else [])
-    )
+    names = _candidate_names(document, titles, from_file)
     if not names:
         return None
     name = _best_name(names)
     if document.brand and not _has_brand(name, document.brand):
         name = f"{document.brand} {name}"
-    in_full = [_clean(_TITLE_SEPARATOR.sub(" ", title)) for title in titles[:1]]  # may add a maker or an edition
-    others = [*names, name.split(", ")[0], *in_full, *([from_file] if " " in from_file else [])]
+    others = [*names, name.split(", ")[0]]
+    others += [_clean(_TITLE_SEPARATOR.sub(" ", title)) for title in titles[:1]]  # may add a maker or an edition
+    others += [from_file] if " " in from_file else []
+    return Subject(name, _aliases(name, others, document, titles))
+
+
+def _candidate_names(document: Document, titles: list[str], from_file: str) -> list[str]:
+    """The names in the first place that has any: the titles, the first line, the opening sentence, the file's name."""
+    if names := [name for title in titles if (name := _name_in(title, document))]:
+        return names
+    says_only_its_kind = bool(titles) and not any(map(_clean, titles))  # "Specifications"
+    if says_only_its_kind and _could_name_file(from_file):
+        return [from_file]
+    names = _banner(document) or _opening_name(document)
+    return names or ([from_file] if _file_names_subject(from_file, document) else [])
+
+
+def _aliases(name: str, other_names: list[str], document: Document, titles: list[str]) -> tuple[str, ...]:
     codes = [code for title in titles for code in _BRACKETED_CODE.findall(title)]
     nicknames = [f"{name.split()[0]} {nickname}" for nickname in re.findall(r'["“]([^"“”]+)["”]', name)]
-    aliases = [*(other for other in others if _is_alias(other, name)), *document.codes, *codes, *nicknames]
-    return Subject(name, tuple(dict.fromkeys(alias for alias in aliases if alias != name)))
+    aliases = [*(other for other in other_names if _is_alias(other, name)), *document.codes, *codes, *nicknames]
+    return tuple(dict.fromkeys(alias for alias in aliases if alias != name))
 
 
 def _name_in_path(path: PurePath) -> str:
@@ -99,11 +107,8 @@ def _best_name(names: list[str]) -> str:
         is_model = len(other.split()) > 1 and bool(_MODEL_WORD.search(other))
         has_trail = first.startswith(other) and any(word in FUNCTION_WORDS for word in first[len(other) :].split()[1:])
         is_initials = len(first) <= 3 and first in other.split()[1:]
-        if (
-            has_trail
-            or is_initials
-            or (is_family and is_model and not _MODEL_WORD.fullmatch(first) and first not in other)
-        ):
+        is_model_of_family = is_family and is_model and not _MODEL_WORD.fullmatch(first) and first not in other
+        if has_trail or is_initials or is_model_of_family:
             return other
     return first
 
@@ -112,22 +117,32 @@ def part_subjects(document: Document, whole: Subject | None) -> dict[str, str]:
     """The columns or sections that each describe a model of their own, as {header: name}."""
     if whole is None and is_policy(document.title):
         return {}
+    labels = _labels_by_header(document)
+    columns = {block.column for block in document.blocks}
+    family = set(name_words(whole.name if whole else document.title)) - FUNCTION_WORDS | _family_of(columns)
+    names = {header: _model_name(header) for header in labels if _names_model(header, family, header in columns)}
+    if whole:
+        tiers = _tiers(document)
+        names = {header: f"{whole.name} {header}" for header in labels if header in tiers} | names
+    uses = Counter(label for header in names for label in labels[header])
+    # Sections are models only if they have rows in common.
+    alike = [header for header in names if header in columns or any(uses[label] > 1 for label in labels[header])]
+    return {header: names[header] for header in alike} if len(alike) > 1 else {}
+
+
+def _labels_by_header(document: Document) -> dict[str, set[str]]:
     labels: dict[str, set[str]] = defaultdict(set)
-    listed = set()  # those under a heading such as "Plans"
     for block in document.blocks:
         for header in (block.column, *block.headings[:2]):
             labels[header].add(block.label)
-        if block.headings and set(terms(block.headings[0])[-1:]) & _LISTS_OF_MODELS:
-            listed.add(block.column or "".join(block.headings[1:2]))
-    columns = {block.column for block in document.blocks}
-    family = {word for word in name_words(whole.name if whole else document.title) if word not in FUNCTION_WORDS}
-    family |= _family_of(columns)
-    names = {header: _model_name(header) for header in labels if _names_model(header, family, header in columns)}
-    if whole:
-        names = {h: f"{whole.name} {h}" for h in labels if h in listed and h.istitle() and len(h.split()) < 3} | names
-    uses = Counter(label for header in names for label in labels[header])
-    alike = [h for h in names if h in columns or any(uses[label] > 1 for label in labels[h])]
-    return {header: names[header] for header in alike} if len(alike) > 1 else {}
+    return labels
+
+
+def _tiers(document: Document) -> set[str]:
+    """Short headers under a heading such as "Plans", which are names only after the subject's: "Basic", "Team"."""
+    blocks = (b for b in document.blocks if b.headings and set(terms(b.headings[0])[-1:]) & _LISTS_OF_MODELS)
+    headers = {block.column or "".join(block.headings[1:2]) for block in blocks}
+    return {header for header in headers if header.istitle() and len(header.split()) < 3}
 
 
 def _family_of(columns: set[str]) -> set[str]:

@@ -153,7 +153,7 @@ def _as_meant(spelling: str, text: str, position: int) -> str:
 
 
 def _is_unit(spelling: str, number: Number, text: str, end: int) -> bool:
-    """Whether letters that can spell a unit do so here."""
+    """True if letters or signs that can spell a unit do so here."""
     after, before = text_after(text, end), text_before(text, number.end)
     is_spaced = text.startswith(" ", number.end)
     if number.form in ("words", "share") and len(spelling) == 1:
@@ -163,23 +163,38 @@ def _is_unit(spelling: str, number: Number, text: str, end: int) -> bool:
     if after[:1].isdecimal() and spelling[-1].isalpha():  # "6h40", or a code such as "2A4"
         return spelling in ("h", "min", "ft", "lb")
     if spelling.lower() == "in":
-        following = re.match(r"[ -](\w+)", after)
-        is_attached = not is_spaced and not re.match(r"-\d", after)  # but not "2-in-1"
-        return is_attached or number.form == "fraction" or not following or following[1] in _AFTER_INCHES
-    if spelling in ('"', "”"):
-        return not is_spaced and not re.search(r"""(?:^|\W)["“][A-Z][^"”]*\Z""", before)  # it may close a title
-    if spelling in ("'", "’"):
-        return not is_spaced and not after[:1].isalpha() and not re.search(r"(?:^|\W)['‘][^'’]*\Z", before)
+        return _means_inches(number, after, is_spaced)
+    if spelling in ('"', "”", "'", "’"):
+        return not is_spaced and not _is_punctuation(spelling, before, after)
     if spelling in tuple(CURRENCY_SIGNS):  # or else it opens the next price
         return not re.match(r"\d", after)
+    return _is_letter_a_unit(spelling, number, before, after, is_spaced)
+
+
+def _means_inches(number: Number, after: str, is_spaced: bool) -> bool:
+    """True if "in" is the unit, and not the preposition."""
+    following = re.match(r"[ -](\w+)", after)
+    is_attached = not is_spaced and not re.match(r"-\d", after)  # but not "2-in-1"
+    return is_attached or number.form == "fraction" or not following or following[1] in _AFTER_INCHES
+
+
+def _is_punctuation(mark: str, before: str, after: str) -> bool:
+    """True if a mark for feet or inches closes a quotation, or is an apostrophe."""
+    if mark in ('"', "”"):
+        return bool(re.search(r"""(?:^|\W)["“][A-Z][^"”]*\Z""", before))
+    return after[:1].isalpha() or bool(re.search(r"(?:^|\W)['‘][^'’]*\Z", before))
+
+
+def _is_letter_a_unit(spelling: str, number: Number, before: str, after: str, is_spaced: bool) -> bool:
+    """Some single letters also end names and codes. Any other spelling is a unit."""
     if spelling == "A":
         return not (is_spaced and re.match(r"-|\s[A-Z][a-z]", after))  # "2 A-levels"
     if spelling == "s":  # "the 1990s", "in her 30s", "Nova 5s"
         return is_spaced or not re.search(r"(?:\d{3}0|(?i:the|his|her|their|mid)[ -]\d0|[A-Z]\w* \d)\Z", before)
-    if spelling in ("p", "P"):
+    if spelling in ("p", "P"):  # pence, but not "1080p"
         return spelling == "p" and not is_spaced and number.amount < 100
-    if spelling == "K":
+    if spelling == "K":  # kelvins, but not "4K"
         return is_spaced or number.amount >= 1000
     if spelling in ("C", "F", "d"):
         return is_spaced and not re.match(r"[-+#&]", after)
-    return not (spelling == "H" and not is_spaced)
+    return spelling != "H" or is_spaced

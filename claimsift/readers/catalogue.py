@@ -152,19 +152,31 @@ def _leaves(path: tuple[str, ...], value: Any, depth: int = 0) -> Iterator[Leaf]
 def _members(path: tuple[str, ...], value: dict[Any, Any]) -> Iterator[Field]:
     """An object's fields. {"name": "Weight", "value": 187, "unit": "g"} is one field, not three."""
     keys = {key_of(str(key)): key for key in value}
-    label = next((keys[key] for key in _PAIR_LABELS if key in keys), None)
-    unit = next((keys[key] for key in _PAIR_UNITS if key in keys), None)
+    label, unit = (next((keys[key] for key in wanted if key in keys), None) for wanted in (_PAIR_LABELS, _PAIR_UNITS))
     held = keys.get("value", keys.get("values", keys.get("amount")))
+    shared_unit = _shared_unit(value, unit) if held is None else ""
     if held is not None and (label or unit or len(value) == 1):
-        name = one_line(str(value[label])) if label else ""
-        path = (*path, name) if name and path[-1:] != (name,) else path
+        path = _path_with_name(path, one_line(str(value[label])) if label else "")
         units = f" ({value[unit]})" if unit and value[unit] else ""
         yield (*path[:-1], "".join(path[-1:]) + units), value[held]
         value = {key: inner for key, inner in value.items() if key not in (label, unit, held)}
-    measures = {key for key, inner in value.items() if re.fullmatch(r"-?[\d.]+", _scalar(inner))}
-    shared_unit = _scalar(value[unit]) if held is None and unit and measures and len(measures) == len(value) - 1 else ""
-    for key, inner in value.items():  # {"width": 35, "height": 20, "unit": "mm"} has a unit for both
-        if not str(key).startswith(("@", "$")) and not (shared_unit and key == unit):
+    yield from _plain_members(path, value, unit, shared_unit)
+
+
+def _path_with_name(path: tuple[str, ...], name: str) -> tuple[str, ...]:
+    return (*path, name) if name and path[-1:] != (name,) else path
+
+
+def _shared_unit(value: dict[Any, Any], unit_key: Any) -> str:
+    """The unit of an object whose other fields are all numbers, as in {"width": 35, "height": 20, "unit": "mm"}."""
+    numbers = sum(bool(re.fullmatch(r"-?[\d.]+", _scalar(inner))) for inner in value.values())
+    return _scalar(value[unit_key]) if unit_key and 0 < numbers == len(value) - 1 else ""
+
+
+def _plain_members(path: tuple[str, ...], value: dict[Any, Any], unit_key: Any, shared_unit: str) -> Iterator[Field]:
+    for key, inner in value.items():
+        is_markup = str(key).startswith(("@", "$"))
+        if not is_markup and not (shared_unit and key == unit_key):
             yield (*path, *path_of(f"{key} ({shared_unit})" if shared_unit else str(key))), inner
 
 

@@ -79,15 +79,7 @@ class _Body:
         return grouped(with_pairs(nodes) if any(node.lead for node in nodes) else nodes)
 
     def _paragraph(self, paragraph: Any, style: str) -> Node:
-        pieces: list[str] = []
-        bold: list[bool] = []
-        for run in _parts(paragraph, "r"):
-            text = "".join(map(_run_text, run))
-            if _setting(run, "rPr/vertAlign") == "superscript":
-                text = raised("".join(pieces[-3:]), text)
-            if text and not _is_on(run, "vanish") and not _is_on(run, "strike"):
-                pieces.append(text)
-                bold.append(_is_on(run, "b") or text.isspace() and all(bold[-1:]))
+        pieces, bold = _visible_runs(paragraph)
         text = without_marks("".join(pieces))
         rank = re.fullmatch(r"heading ([1-9])", style)
         level = int(rank[1]) if rank else int(_setting(paragraph, "pPr/outlineLvl") or 9) + 1
@@ -139,3 +131,17 @@ def _form_field(field: Any) -> str:
         chosen = int(_setting(menu, "result") or _setting(menu, "default") or 0)
         return "".join(options[chosen : chosen + 1])
     return ""
+
+
+def _visible_runs(paragraph: Any) -> tuple[list[str], list[bool]]:
+    """The text of each run that is neither hidden nor struck out, and whether it is bold."""
+    pieces: list[str] = []
+    bold: list[bool] = []
+    for run in _parts(paragraph, "r"):
+        text = "".join(map(_run_text, run))
+        if _setting(run, "rPr/vertAlign") == "superscript":
+            text = raised("".join(pieces[-3:]), text)
+        if text and not _is_on(run, "vanish") and not _is_on(run, "strike"):
+            pieces.append(text)
+            bold.append(_is_on(run, "b") or (text.isspace() and all(bold[-1:])))
+    return pieces, bold

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from claimsift.documents import Document
+from claimsift.documents import Block, Document
 from claimsift.errors import InputError
 from claimsift.readers.catalogue import BRAND_KEYS, CODE_KEYS, NAME_KEYS, key_of, own_key, record_document
 from claimsift.readers.decoding import decode
@@ -53,33 +53,45 @@ def value_documents(value: Any, place: str = "") -> Iterator[Document]:
             yield record_document([((), _unwrapped(item))], f"{place}, record {number}".removeprefix(", "))
         return
     value = _unwrapped(value)
-    members = value if isinstance(value, dict) else {}
-    keyed = all(str(key) != str(key).lower() or not str(key).isalpha() for key in members)
-    if (
-        len(members) > 1 and _are_alike(list(members.values())) and (keyed or all(map(_has_name, members.values())))
-    ):  # {"X2": {...}, "X3": {...}}
-        for key, item in members.items():
+    if not isinstance(value, dict):
+        yield record_document([((), value)], place)
+    elif _is_keyed_by_names(value):
+        for key, item in value.items():
             yield _named(record_document([((), item)], place), str(key))
-        return
+    else:
+        yield from _object_documents(value, place)
+
+
+def _is_keyed_by_names(members: dict[Any, Any]) -> bool:
+    """True for {"X2": {...}, "X3": {...}}, where each key names a record."""
+    if len(members) < 2 or not _are_alike(list(members.values())):
+        return False
+    has_plain_word_as_key = any(str(key).isalpha() and str(key) == str(key).lower() for key in members)
+    return not has_plain_word_as_key or all(map(_has_name, members.values()))
+
+
+def _object_documents(members: dict[Any, Any], place: str) -> Iterator[Document]:
+    """An object, and the products in its lists. If it has no name, its other fields are true of each product."""
     named = _has_name(members) or any(
         own_key((str(key), "name")) and isinstance(item, dict) and _has_name(item) for key, item in members.items()
     )
-    lists = [key for key, item in members.items() if _is_catalogue(str(key), item, named=named)]
-    rest = record_document([((), {k: v for k, v in members.items() if k not in lists} if lists else value)], place)
-    shared = rest.blocks if lists and not named and len(rest.blocks) <= _MOST_SHARED else []  # true of each product
+    lists = {key: item for key, item in members.items() if _is_catalogue(str(key), item, named=named)}
+    rest = record_document([((), {key: item for key, item in members.items() if key not in lists})], place)
+    shared = rest.blocks if lists and not named and len(rest.blocks) <= _MOST_SHARED else []
     if not shared:
         yield rest
-    for key in lists:
-        items = members[key]
-        for number, name in enumerate(items if isinstance(items, dict) else [""] * len(items)):
-            where = f"{place}, {key}, record {number + 1}".removeprefix(", ")
-            product = record_document(
-                [((), _unwrapped(items[name] if isinstance(items, dict) else items[number]))], where
-            )
-            product.brand = product.brand or rest.brand
-            own = {(block.headings, block.label) for block in product.blocks}
-            product.blocks += [block for block in shared if (block.headings, block.label) not in own]
-            yield _named(product, str(name))
+    for key, items in lists.items():
+        yield from _listed_products(items, f"{place}, {key}".removeprefix(", "), rest.brand, shared)
+
+
+def _listed_products(items: Any, place: str, brand: str, shared: list[Block]) -> Iterator[Document]:
+    named_items = items.items() if isinstance(items, dict) else (("", item) for item in items)
+    for number, (name, item) in enumerate(named_items, 1):
+        product = record_document([((), _unwrapped(item))], f"{place}, record {number}")
+        product.brand = product.brand or brand
+        own = {(block.headings, block.label) for block in product.blocks}
+        product.blocks += [block for block in shared if (block.headings, block.label) not in own]
+        yield _named(product, str(name))
 
 
 def _named(document: Document, key: str) -> Document:
@@ -120,13 +132,18 @@ def _are_alike(items: list[Any]) -> bool:
 
 
 def _is_catalogue(key: str, value: Any, *, named: bool) -> bool:
+    """True if a field lists products of their own. `named` says that the object which has it is a product itself."""
     items = list(value.values()) if isinstance(value, dict) else value
-    if not isinstance(items, list) or not items or not all(isinstance(item, dict) for item in items):
+    if not isinstance(items, list) or not items or not all(isinstance(i, dict) and not _is_pair(i) for i in items):
         return False
-    if any(map(_is_pair, items)) or isinstance(value, dict) and not _are_alike(items):
-        return False
-    if key_of(key) in _COLLECTIONS:
-        return isinstance(value, dict) or all(_has_name(_unwrapped(item)) for item in items) or not named
-    are_records = isinstance(value, list) and all(_has_name(item) and len(item) > 2 for item in items)
-    have_makers = len(items) > 1 and all(not _keys(item).isdisjoint(BRAND_KEYS) for item in items)
-    return are_records and (not named or have_makers and key_of(key) not in _PARTS)
+    is_collection = key_of(key) in _COLLECTIONS
+    if isinstance(value, dict):
+        return is_collection and _are_alike(items)
+    if is_collection:
+        return not named or all(_has_name(_unwrapped(item)) for item in items)
+    are_records = all(_has_name(item) and len(item) > 2 for item in items)
+    return are_records and (not named or (_have_makers(items) and key_of(key) not in _PARTS))
+
+
+def _have_makers(items: list[dict[Any, Any]]) -> bool:
+    return len(items) > 1 and all(not _keys(item).isdisjoint(BRAND_KEYS) for item in items)

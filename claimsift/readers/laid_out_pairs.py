@@ -4,12 +4,13 @@ import re
 from itertools import groupby
 from typing import Literal
 
-from claimsift.readers.line_kinds import BULLET, is_figure, is_label, is_prose, split_label
+from claimsift.readers.line_kinds import BULLET, has_digit, is_figure, is_label, is_prose, split_label, word_count
 from claimsift.readers.tree import Node
 
 _LABEL_STYLE = re.compile(r"label|name|key|title|term|attr", re.IGNORECASE)
 _VALUE_STYLE = re.compile(r"val|data|desc|content|detail", re.IGNORECASE)
 _STARTS_WITH_FIGURE = re.compile(r"(?:up to )?[^\w\s]?\d[\d.,]*(?:$|[ %+]|[a-zA-Z]{1,3}$)", re.IGNORECASE)
+_SHORT_LABEL = 4  # words
 
 
 def grouped(nodes: list[Node], kind: Literal["box", "list"] = "box") -> Node:
@@ -39,8 +40,8 @@ def add_item(nodes: list[Node], item: Node, depth: int) -> None:
 
 
 def _names_group(node: Node) -> bool:
-    plain = node.kind == "text" and not _has_digit(node.text) and not split_label(node.text)
-    return plain and node.style != "" and is_label(node.text) and len(node.text.split()) <= 4
+    plain = node.kind == "text" and not has_digit(node.text) and not split_label(node.text)
+    return plain and node.style != "" and is_label(node.text) and word_count(node.text) <= _SHORT_LABEL
 
 
 def _holds_rows(node: Node) -> bool:
@@ -67,41 +68,52 @@ def with_pairs(nodes: list[Node]) -> list[Node]:
 
 
 def _as_pair(node: Node) -> Node | None:
-    if node.kind == "text" and node.lead and node.text.startswith(node.lead) and not split_label(node.text):
-        label, rest = Node(text=node.lead), node.text[len(node.lead) :]
-        value = Node(text=re.sub(r"^\s*[-–—:]\s", "", rest).strip())
-        if (
-            not rest[:1].isspace()
-            or node.lead.endswith(".")
-            and is_prose(rest)
-            or value.text[:1].islower()
-            and rest[0] != "\n"
-            and len(value.text.split()) > 3
-        ):
-            return None  # a sentence that opens in bold
-    elif node.kind in ("box", "list") and len(node.children) == 2:
-        label, value = node.children
-        if node.kind == "list" and label.style == value.style:
-            return None
-    else:
+    """The node as a label with its value, if it has two parts that could be those."""
+    if not (parts := _lead_and_rest(node) or _two_children(node)):
         return None
+    label, value = parts
     if label.kind not in ("text", "heading") or not value.words or split_label(label.text):
         return None
-    is_caption = value.kind == "text" and is_label(value.text) and not _has_digit(value.text)
-    if is_caption and " " in value.text and _STARTS_WITH_FIGURE.match(label.text) and len(label.text.split()) <= 4:
-        label, value = value, label  # a large figure above its caption
-    if (
-        not is_label(label.text)
-        or is_figure(label.text)
-        and len(label.text) > 2
-        or any(part.kind == "heading" for part in (value, *value.children))
-    ):
+    if _is_figure_above_caption(label, value):
+        label, value = value, label
+    is_nested_list = node.style.startswith("li ") and value.kind == "list" and label.style == ""
+    if is_nested_list or not _could_label(label, value):
         return None
-    if is_prose(value.words) and (label.kind == "heading" or value.kind == "text") and len(label.text.split()) > 4:
-        return None
-    if node.style.startswith("li ") and value.kind == "list" and label.style == "":
-        return None  # a nested list
     return Node("pair", label.text, [value], style=node.style)
+
+
+def _lead_and_rest(node: Node) -> tuple[Node, Node] | None:
+    """A line whose start is set apart, unless it is only a sentence that opens in bold."""
+    if node.kind != "text" or not node.lead or not node.text.startswith(node.lead) or split_label(node.text):
+        return None
+    rest = node.text[len(node.lead) :]
+    if not rest[:1].isspace():
+        return None
+    value = re.sub(r"^\s*[-–—:]\s", "", rest).strip()
+    is_two_sentences = node.lead.endswith(".") and is_prose(rest)
+    is_one_sentence = value[:1].islower() and rest[0] != "\n" and word_count(value) > 3
+    return None if is_two_sentences or is_one_sentence else (Node(text=node.lead), Node(text=value))
+
+
+def _two_children(node: Node) -> tuple[Node, Node] | None:
+    if node.kind not in ("box", "list") or len(node.children) != 2:
+        return None
+    first, second = node.children
+    are_equal_items = node.kind == "list" and first.style == second.style
+    return None if are_equal_items else (first, second)
+
+
+def _is_figure_above_caption(first: Node, second: Node) -> bool:
+    is_caption = second.kind == "text" and is_label(second.text) and " " in second.text and not has_digit(second.text)
+    return is_caption and bool(_STARTS_WITH_FIGURE.match(first.text)) and word_count(first.text) <= _SHORT_LABEL
+
+
+def _could_label(label: Node, value: Node) -> bool:
+    is_amount = is_figure(label.text) and len(label.text) > 2
+    is_section = any(part.kind == "heading" for part in (value, *value.children))
+    is_above_prose = is_prose(value.words) and (label.kind == "heading" or value.kind == "text")
+    is_headline = is_above_prose and word_count(label.text) > _SHORT_LABEL
+    return is_label(label.text) and not (is_amount or is_section or is_headline)
 
 
 def _is_named_pair(node: Node) -> bool:
@@ -110,13 +122,9 @@ def _is_named_pair(node: Node) -> bool:
         return False
     label, value = node.children
     is_short = value.kind == "text" and len(value.text.split()) <= 8 and not is_prose(value.text)
-    names_amount = label.kind == "text" and not _has_digit(label.text) and _is_short_amount(value)
+    names_amount = label.kind == "text" and not has_digit(label.text) and _is_short_amount(value)
     says_label = "label" in styles[0].split() and is_short
     return names_amount or says_label or bool(_LABEL_STYLE.search(styles[0]) and _VALUE_STYLE.search(styles[1]))
-
-
-def _has_digit(text: str) -> bool:
-    return any(map(str.isdigit, text))
 
 
 def _is_short_amount(node: Node) -> bool:
@@ -132,7 +140,7 @@ def with_stacked_pairs(nodes: list[Node]) -> list[Node]:
         if not 0 <= at < len(nodes) - 1 or nodes[at].kind != "text" or not _is_short_amount(nodes[at + 1]):
             return False
         text = nodes[at].text
-        return is_label(text) and not (_has_digit(text[:2]) or split_label(text) or BULLET.match(text))
+        return is_label(text) and not (has_digit(text[:2]) or split_label(text) or BULLET.match(text))
 
     joined: list[Node] = []
     at = 0
@@ -158,7 +166,7 @@ def _alternating(nodes: list[Node]) -> list[Node]:
     if any(split_label(node.text) for node in labels) or len({node.style for node in labels}) > 1:
         return nodes
     differ = all(value.style != labels[0].style for value in values)
-    figures = sum(_has_digit(node.words) for node in values) - sum(_has_digit(node.text) for node in labels)
+    figures = sum(has_digit(node.words) for node in values) - sum(has_digit(node.text) for node in labels)
     if not differ and (len(labels) < 3 or figures < len(labels) * 0.6 or labels[0].style.startswith("li ")):
         return nodes
     return [Node("pair", label.text, [value]) for label, value in zip(labels, values, strict=True)]
@@ -166,15 +174,17 @@ def _alternating(nodes: list[Node]) -> list[Node]:
 
 def _as_table(nodes: list[Node]) -> Node | None:
     """Boxes that each hold a label and as many values, as in a comparison built from div elements."""
-    rows = [node.children for node in nodes if node.kind == "box"]
-    width = len(rows[-1]) if rows else 0
-    if width < 3 or len(rows) < 3 or len(rows) < len(nodes) or any(len(row) != width for row in rows[1:]):
+    if len(nodes) < 3 or any(node.kind != "box" for node in nodes):
         return None
-    if len(rows[0]) not in (width, width - 1) or not all(is_label(row[0].text) for row in rows[1:]):
+    header, *body = (node.children for node in nodes)
+    width = len(body[-1])
+    is_rectangle = len(header) in (width, width - 1) and all(len(row) == width for row in body)
+    if width < 3 or not is_rectangle or not all(map(_is_label_and_values, body)):
         return None
-    cells = [cell for row in rows[1:] for cell in row[1:]]
-    if any(cell.kind != "text" or is_prose(cell.text) or split_label(cell.text) for cell in cells):
-        return None
-    if any(row[0].kind == "heading" or not row[0].style.startswith(("div", "span")) for row in rows[1:]):
-        return None
-    return Node("table", rows=[[Node()] * (width - len(rows[0])) + rows[0], *rows[1:]])
+    return Node("table", rows=[[Node()] * (width - len(header)) + header, *body])
+
+
+def _is_label_and_values(row: list[Node]) -> bool:
+    label, *values = row
+    is_plain_label = is_label(label.text) and label.kind != "heading" and label.style.startswith(("div", "span"))
+    return is_plain_label and all(v.kind == "text" and not is_prose(v.text) and not split_label(v.text) for v in values)

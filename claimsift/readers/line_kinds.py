@@ -106,6 +106,14 @@ def split_label(line: str) -> tuple[str, str] | None:
     return label, value
 
 
+def has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
+
+
+def word_count(text: str) -> int:
+    return len(text.split())
+
+
 def is_figure(text: str) -> bool:
     """True for a number with at most a short unit, and for a yes or a no."""
     return bool(_FIGURE.fullmatch(text)) or is_yes_or_no(text)

@@ -18,7 +18,7 @@ from claimsift.readers.headings import (
     with_questions_apart,
 )
 from claimsift.readers.laid_out_pairs import with_stacked_pairs
-from claimsift.readers.line_kinds import BULLET, as_label, is_label, is_prose, split_label
+from claimsift.readers.line_kinds import BULLET, as_label, has_digit, is_label, is_prose, split_label, word_count
 from claimsift.readers.tables import column_roles, directions, grids, named_values
 from claimsift.readers.tables.products import row_documents
 from claimsift.readers.tables.stacks import stacked_tables
@@ -43,6 +43,12 @@ _CALL_TO_ACTION = re.compile(
     r"[ .…›>]*",
     re.IGNORECASE,
 )
+_LONGEST_HEADING = 200  # characters
+# In words:
+_LONGEST_VALUE = 40  # after a label and a colon
+_LONGEST_LISTED_LINE = 20
+_LONGEST_PART_OF_VALUE = 4  # one of several boxes that make one value
+_LONGEST_CELL = 25  # a longer cell that ends in a full stop is prose
 
 
 @dataclass(frozen=True)
@@ -74,7 +80,7 @@ def documents(root: Node, main: Document) -> list[Document]:
 
 
 def _is_own(block: Block) -> bool:
-    """ "Model" under "Processor" names a part, not the subject."""
+    """True if the row describes the subject itself. "Model" under "Processor" describes a part."""
     return bool(own_key((*(text for text in block.headings if "spec" not in text.lower()), block.label)))
 
 
@@ -102,33 +108,31 @@ class _Outline:
             self._add(node, node.text, "", within, tabular=False)
 
     def _sequence(self, nodes: list[Node], within: _Within) -> None:
-        """Siblings, among which a heading governs what follows until the next of its rank."""
+        """Visit siblings. A heading governs what follows it, up to the next heading of its rank."""
         nodes = with_stacked_pairs(with_questions_apart(nodes))
-        open_headings: list[tuple[int, str]] = []
+        open_headings: list[tuple[int, str]] = []  # each with its level, the outermost first
         lead = ""
         for index, node in enumerate(nodes):
-            following = nodes[index + 1 : index + 3]
+            before, following = nodes[index - 1] if index else None, nodes[index + 1 : index + 3]
             level = heading_level(node, following)
-            if level or open_headings and open_headings[-1][0] > MINOR and ends_aside(node, nodes[index - 1]):
-                open_headings = [entry for entry in open_headings if entry[0] < (level or MINOR + 1)]
-            elif first := first_heading(node):
-                open_headings = [entry for entry in open_headings if entry[0] < first.level]
-            elif open_headings and open_headings[-1][0] >= MINOR and holds_heading(node):
-                open_headings = [entry for entry in open_headings if entry[0] < MINOR]
+            open_headings = _still_open(open_headings, node, level, before)
             path = [text for _, text in open_headings if key_of(text) not in self.titles]
-            here = replace(within, headings=(*within.headings, *path))
-            lead = lead_in(nodes[index - 1], node, lead) if index and not level else ""
-            if lead and not OTHER_VOICES.fullmatch(lead):
-                here = replace(here, headings=(*here.headings, lead))
-            if any(OTHER_VOICES.fullmatch(text) for text in (*path, *([as_label(node.text)] if level else []))):
-                pass
-            elif not level:
-                rank = open_headings[-1][0] if path and index and heading_level(nodes[index - 1], [node]) else 0
-                self._below_heading(node, rank, following, here)
-            elif key_of(node.text) not in self.titles and states_something(node, following):
-                self._add(node, node.text, "", here, tabular=False)
-            if level and len(node.text) <= 200 and not (index and _is_last_tab(nodes[index - 1], node)):
-                open_headings.append((level, as_label(node.text)))
+            lead = lead_in(before, node, lead) if before and not level else ""
+            own_lead = [lead] if lead and not OTHER_VOICES.fullmatch(lead) else []
+            here = replace(within, headings=(*within.headings, *path, *own_lead))
+            is_other_voice = any(map(OTHER_VOICES.fullmatch, [*path, as_label(node.text)] if level else path))
+            if level:
+                self._heading(node, following, here, is_other_voice)
+                if len(node.text) <= _LONGEST_HEADING and not (before and _is_last_tab(before, node)):
+                    open_headings.append((level, as_label(node.text)))
+            elif not is_other_voice:
+                follows_heading = path and before and heading_level(before, [node])
+                self._below_heading(node, open_headings[-1][0] if follows_heading else 0, following, here)
+
+    def _heading(self, node: Node, following: list[Node], within: _Within, is_other_voice: bool) -> None:
+        """A heading that states a fact is also a block of its own."""
+        if not is_other_voice and key_of(node.text) not in self.titles and states_something(node, following):
+            self._add(node, node.text, "", within, tabular=False)
 
     def _below_heading(self, node: Node, rank: int, following: list[Node], within: _Within) -> None:
         """A heading with one short line below it is a label and its value. `rank` is that of a heading just above."""
@@ -141,22 +145,27 @@ class _Outline:
 
     def _text(self, node: Node, within: _Within) -> None:
         lines = node.text.split("\n")
-        if len(lines) > 1 and any(line.endswith(":") and is_label(line) for line in lines[:-1]):
+        has_inner_heading = any(line.endswith(":") and is_label(line) for line in lines[:-1])
+        if has_inner_heading:
             self._sequence([replace(node, text=line, lead="", strong=False) for line in lines], within)
             return
-        if not any(split_label(line) or BULLET.match(line) for line in lines):
-            lines = [" ".join(lines)] if is_prose(node.text) and not all(map(is_prose, lines)) else lines
+        has_structure = any(split_label(line) or BULLET.match(line) for line in lines)
+        is_wrapped_paragraph = not has_structure and is_prose(node.text) and not all(map(is_prose, lines))
+        for line in [" ".join(lines)] if is_wrapped_paragraph else lines:
+            self._line(node, line, within)
+
+    def _line(self, node: Node, line: str, within: _Within) -> None:
         in_notes = any(map(NOTES.fullmatch, within.headings[-1:]))
-        for line in lines:
-            bullet = BULLET.match(line)
-            opening = bullet or _NOTE_NUMBER.match(line)
-            line = line[opening.end() :] if opening else line
-            labelled = None if in_notes else split_label(line)
-            if labelled and (len(labelled[1].split()) <= 40 or node.lead):
-                self._add(node, labelled[1], labelled[0], within, tabular=True)
-                continue
-            listed = within.listed or bullet or within.headings and len(line.split()) <= 20 and line[-1:] not in ".!?:"
-            self._add(node, line, "", within, tabular=bool(listed) and not is_prose(line) and not in_notes)
+        bullet = BULLET.match(line)
+        opening = bullet or _NOTE_NUMBER.match(line)
+        line = line[opening.end() :] if opening else line
+        labelled = None if in_notes else split_label(line)
+        if labelled and (word_count(labelled[1]) <= _LONGEST_VALUE or node.lead):
+            self._add(node, labelled[1], labelled[0], within, tabular=True)
+            return
+        is_fragment = word_count(line) <= _LONGEST_LISTED_LINE and line[-1:] not in ".!?:"
+        is_listed = bool(within.listed or bullet or (within.headings and is_fragment))
+        self._add(node, line, "", within, tabular=is_listed and not is_prose(line) and not in_notes)
 
     def _item(self, item: Node, within: _Within) -> None:
         """A list's item. One with a list below it is that list's heading."""
@@ -175,21 +184,13 @@ class _Outline:
         """A labelled cell: one block, or a section if it has a structure of its own."""
         if OTHER_VOICES.fullmatch(label):
             return
-        text = cell.words
-        lines = text.split("\n")
-        labelled = sum(split_label(line) is not None for line in lines)
-        if cell.kind in ("text", "heading"):
-            whole = len(lines) == 1 or labelled < 2
-        else:
-            flat = cell.kind != "table" and all(part.kind == "text" for part in cell.children)
-            whole = flat and cell.kind != "pair" and not labelled and all(len(line.split()) <= 4 for line in lines)
-        if not whole or len(text.split()) > 25 and text.endswith(".") and (len(lines) == 1 or is_prose(lines[0])):
-            if any(map(str.isdigit, label)) and is_prose(text):
-                self._add(cell, label, "", within, tabular=False)  # a headline with a figure of its own
-            self.visit(cell, within.under(label))
-        else:
-            text = "\n".join(line[found.end() :] if (found := BULLET.match(line)) else line for line in lines)
-            self._add(cell, text or cell.words, label, within, tabular=True)
+        if _is_one_value(cell):
+            lines = (line[found.end() :] if (found := BULLET.match(line)) else line for line in cell.words.split("\n"))
+            self._add(cell, "\n".join(lines) or cell.words, label, within, tabular=True)
+            return
+        if has_digit(label) and is_prose(cell.words):
+            self._add(cell, label, "", within, tabular=False)  # a headline with a figure of its own
+        self.visit(cell, within.under(label))
 
     def _table(self, table: Node, within: _Within) -> None:
         for rows in stacked_tables(table.rows):
@@ -197,11 +198,12 @@ class _Outline:
 
     def _one_table(self, table: Node, within: _Within) -> None:
         rows = grids.unfolded(grids.with_signs_joined(grids.trimmed(table.rows)))
-        if not rows or len(rows[0]) == 1 and all(len(row) == 2 and not row[1].words for row in table.rows):
-            return  # labels with no values
-        within = within.under(as_label(table.text)) if table.text else within
-        if len(rows) == 1 and len(table.rows[0]) > 2 and all(cell.header for cell in grids.distinct(rows[0])):
-            self.compared = [Node(), *rows[0]] if len(table.rows[0]) > len(rows[0]) else rows[0]  # a header that floats
+        if not rows or _has_only_labels(table, rows):
+            return
+        is_only_a_header = len(rows) == 1 and all(cell.header for cell in grids.distinct(rows[0]))
+        if is_only_a_header and len(table.rows[0]) > 2:  # it floats above the tables that follow
+            has_empty_corner = len(table.rows[0]) > len(rows[0])
+            self.compared = [Node(), *rows[0]] if has_empty_corner else rows[0]
             return
         titles, header, body = grids.split_header(rows)
         if len(header) > 2 and not directions.has_attribute_columns(header, body):
@@ -209,16 +211,21 @@ class _Outline:
         elif not header and len(rows[0]) == len(self.compared) > 2 and _has_only_values(rows):
             rows = [self.compared, *rows]  # a comparison that goes on in a table for each section
         if len(header) > 2 and len(body) > 1 and directions.lists_products(header, body):
-            for product in row_documents(header, body):
-                product.blocks = [replace(block, page=rows[0][0].page) for block in product.blocks]
-                self.products.append(replace(product, url=self.main.url, brand=product.brand or self.main.brand))
-            return
+            self._add_products(header, body, rows[0][0].page)
+        else:
+            self._add_values(rows, within.under(as_label(table.text)) if table.text else within)
+
+    def _add_products(self, header: grids.Header, body: grids.Grid, page: int | None) -> None:
+        for product in row_documents(header, body):
+            product.blocks = [replace(block, page=page) for block in product.blocks]
+            self.products.append(replace(product, url=self.main.url, brand=product.brand or self.main.brand))
+
+    def _add_values(self, rows: grids.Grid, within: _Within) -> None:
         for headings, label, column, cell in named_values.entries(rows):
             here = replace(within.under(*headings), column=column or within.column)
-            if label:
+            is_short_lines = cell.kind == "text" and "\n" in cell.text and not is_prose(cell.text)
+            if label or is_short_lines:
                 self._value(label, cell, here)
-            elif cell.kind == "text" and "\n" in cell.text and not is_prose(cell.text):
-                self._value("", cell, here)
             else:
                 self.visit(cell, here)
 
@@ -234,6 +241,40 @@ class _Outline:
             blocks[-1] = replace(blocks[-1], text=f"{blocks[-1].text} {text}")
         else:
             blocks += with_boxes_read(block)
+
+
+def _still_open(headings: list[tuple[int, str]], node: Node, level: int, before: Node | None) -> list[tuple[int, str]]:
+    """The headings that go on governing at this node. `level` is the node's own, or 0 if it is no heading."""
+    innermost = headings[-1][0] if headings else 0
+    if level:
+        closed_from = level
+    elif innermost > MINOR and before and ends_aside(node, before):
+        closed_from = MINOR + 1
+    elif first := first_heading(node):
+        closed_from = first.level
+    elif innermost >= MINOR and holds_heading(node):
+        closed_from = MINOR
+    else:
+        return headings
+    return [heading for heading in headings if heading[0] < closed_from]
+
+
+def _is_one_value(cell: Node) -> bool:
+    """False for a cell that holds a paragraph, or labels, lists or tables of its own."""
+    lines = cell.words.split("\n")
+    is_long = word_count(cell.words) > _LONGEST_CELL and cell.words.endswith(".")
+    if is_long and (len(lines) == 1 or is_prose(lines[0])):
+        return False
+    labelled = sum(split_label(line) is not None for line in lines)
+    if cell.kind in ("text", "heading"):
+        return labelled < 2
+    is_flat = cell.kind not in ("table", "pair") and all(part.kind == "text" for part in cell.children)
+    return is_flat and not labelled and all(word_count(line) <= _LONGEST_PART_OF_VALUE for line in lines)
+
+
+def _has_only_labels(table: Node, trimmed: grids.Grid) -> bool:
+    """True for a table of two columns whose second is empty."""
+    return len(trimmed[0]) == 1 and all(len(row) == 2 and not row[1].words for row in table.rows)
 
 
 def _is_last_tab(before: Node, node: Node) -> bool:

@@ -10,6 +10,7 @@ _RULE = re.compile(r"[-=_*~#+|` ]{3,}")
 GAP = re.compile(r"\t| {3,}|(?<!\.)\.{4,}| \| ")
 _ROW_BREAK = re.compile(r"; | \| |\t")
 _WRAP_WIDTH = 55  # a shorter line was ended on purpose
+_DEEPEST_NESTING = 20
 
 
 def text_layout(text: str) -> Node:
@@ -23,32 +24,47 @@ def text_layout(text: str) -> Node:
         if not line or _RULE.fullmatch(line):
             last = ""
             continue
-        indent = len(raw) - len(raw.lstrip())
+        indent = _indent(raw)
         while parents and indent <= parents[-1][0]:
             parents.pop()
         siblings = parents[-1][1].children if parents else nodes
-        cells = [without_marks(tidy(cell)).strip(". ") for cell in GAP.split(raw.strip(" |")) if cell.strip(" .")]
-        if len(parts := _ROW_BREAK.split(raw.strip())) > 1 and all(map(split_label, parts)):
-            siblings += [Node(text=tidy(part)) for part in parts]
-        elif (
-            len(cells) > 1
-            and is_label(cells[0])
-            and not (BULLET.match(line) or split_label(cells[0]) or is_prose(line))
-        ):
-            _add_row(siblings, [Node(text=cell) for cell in cells], indented=indent > 0)
-        elif last and siblings and siblings[-1].kind == "text" and runs_on(last, line):
+        if pairs := _labelled_parts(raw):
+            siblings += pairs
+        elif cells := _cells(raw, line):
+            _add_row(siblings, cells, indented=indent > 0)
+        elif _continues_text(siblings, last, line):
             siblings[-1].children.append(Node(text=line))
         elif line.endswith(":") and is_label(line) and after and _indent(lines[index + 1]) > indent:
             siblings.append(Node("pair", BULLET.sub("", line, count=1) if BULLET.match(line) else line))
-            parents = [*parents[-20:], (indent, siblings[-1])]
-        elif _is_heading(line, after, opens_paragraph=not last):
-            siblings.append(
-                Node("heading", line.strip("[]=# "), level=2 if line.isupper() or _RULE.fullmatch(after) else 3)
-            )
+            parents = [*parents[-_DEEPEST_NESTING:], (indent, siblings[-1])]
         else:
-            siblings.append(Node(text=line))
+            siblings.append(_heading_or_text(line, after, opens_paragraph=not last))
         last = line
     return grouped(_joined(nodes))
+
+
+def _labelled_parts(raw: str) -> list[Node]:
+    """The parts of a line such as "Weight: 187 g; Colour: red", and none for any other line."""
+    parts = _ROW_BREAK.split(raw.strip())
+    return [Node(text=tidy(part)) for part in parts] if len(parts) > 1 and all(map(split_label, parts)) else []
+
+
+def _cells(raw: str, line: str) -> list[Node]:
+    """The cells of a line that is set in columns, and none for any other line."""
+    cells = [without_marks(tidy(cell)).strip(". ") for cell in GAP.split(raw.strip(" |")) if cell.strip(" .")]
+    if len(cells) < 2 or not is_label(cells[0]) or BULLET.match(line) or split_label(cells[0]) or is_prose(line):
+        return []
+    return [Node(text=cell) for cell in cells]
+
+
+def _continues_text(siblings: list[Node], last: str, line: str) -> bool:
+    return bool(last and siblings) and siblings[-1].kind == "text" and runs_on(last, line)
+
+
+def _heading_or_text(line: str, after: str, *, opens_paragraph: bool) -> Node:
+    if not _is_heading(line, after, opens_paragraph=opens_paragraph):
+        return Node(text=line)
+    return Node("heading", line.strip("[]=# "), level=2 if line.isupper() or _RULE.fullmatch(after) else 3)
 
 
 def _add_row(nodes: list[Node], row: list[Node], *, indented: bool) -> None:

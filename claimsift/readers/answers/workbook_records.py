@@ -25,15 +25,19 @@ def workbook_records(file: IO[bytes], name: str, suffix: str, roles: Roles, warn
     chosen = chosen or {sheet.name: table for sheet, table in visible[:1]}
     for sheet, table in tables:
         if table.has_rows and sheet.name not in chosen:
-            why = "is hidden" if sheet.is_hidden else f"has no column for the {roles.main[0]}"
-            remedy = "unhide it" if sheet.is_hidden else f"name one of its columns {roles.name_of(roles.main[0])!r}"
-            warn(f"{name}: the sheet {sheet.name!r} {why}, and is not read. To have it read, {remedy}.")
+            warn(f"{name}: {_why_unread(sheet, roles)}")
     for title, table in chosen.items():
         for record in table.records(warn):
             fields = {column: "" if text == _UNSAVED else text for column, text in record.fields.items()}
             error = record.error or _unsaved_formula(record, roles)
             if error or any(fields.values()):
                 yield Record(record.place, ({"sheet": title} if len(chosen) > 1 else {}) | fields, error)
+
+
+def _why_unread(sheet: Worksheet, roles: Roles) -> str:
+    why = "is hidden" if sheet.is_hidden else f"has no column for the {roles.main[0]}"
+    remedy = "unhide it" if sheet.is_hidden else f"name one of its columns {roles.name_of(roles.main[0])!r}"
+    return f"the sheet {sheet.name!r} {why}, and is not read. To have it read, {remedy}."
 
 
 def _unsaved_formula(record: Record, roles: Roles) -> str | None:

@@ -61,26 +61,37 @@ def _footnotes(footer: Any) -> list[Any]:
 
 def _is_clutter(element: Any) -> bool:
     tag = element.tag
-    if tag in _CHROME_TAGS or _CHROME_ROLES & roles(element) or element.get("itemprop") in ("review", "reviews"):
-        return True
-    if tag == "aside" or "complementary" in roles(element):
-        is_part_of_text = element.xpath("ancestor::main | ancestor::article") and not _is_mostly_links(element, 0.6)
-        if not is_part_of_text and not element.xpath(".//table | .//dl"):
-            return True
-    if tag == "header" and element.find(".//nav") is not None:
-        return True
-    if tag == "button":
-        opens_section = element.get("aria-expanded") or element.get("aria-controls")
-        heads = element.xpath("ancestor::*[self::h2 or self::h3 or self::h4 or self::th or self::dt][1]")
-        is_heading = heads and len(text_of(element)) * 2 > len(text_of(heads[0]))
-        if not (opens_section or is_heading or text_of(element).endswith("?")):
-            return True
-    names = f"{element.get('class', '')} {element.get('id', '')}"
-    if tag not in ("tr", "td", "th", "h1", "h2", "h3", "h4") and _CHROME_NAME.search(_name_words(names)):
+    if _is_marked_as_clutter(element) or _is_sidebar(element) or (tag == "button" and not _heads_section(element)):
         return True
     if element.get("aria-hidden") == "true" and tag in ("span", "strong", "b", "i", "label"):
         return _is_decoration(element)
     return tag in ("ul", "ol") and len(element) > 2 and _is_mostly_links(element, 0.9)
+
+
+def _is_marked_as_clutter(element: Any) -> bool:
+    """By its tag, its role, its class or its id."""
+    tag = element.tag
+    if tag in _CHROME_TAGS or _CHROME_ROLES & roles(element) or element.get("itemprop") in ("review", "reviews"):
+        return True
+    if tag == "header" and element.find(".//nav") is not None:
+        return True
+    names = f"{element.get('class', '')} {element.get('id', '')}"
+    return tag not in ("tr", "td", "th", "h1", "h2", "h3", "h4") and bool(_CHROME_NAME.search(_name_words(names)))
+
+
+def _is_sidebar(element: Any) -> bool:
+    """An aside that is no part of the text, and holds no table of facts."""
+    if element.tag != "aside" and "complementary" not in roles(element):
+        return False
+    is_part_of_text = element.xpath("ancestor::main | ancestor::article") and not _is_mostly_links(element, 0.6)
+    return not is_part_of_text and not element.xpath(".//table | .//dl")
+
+
+def _heads_section(button: Any) -> bool:
+    opens_section = button.get("aria-expanded") or button.get("aria-controls")
+    heads = button.xpath("ancestor::*[self::h2 or self::h3 or self::h4 or self::th or self::dt][1]")
+    fills_heading = heads and len(text_of(button)) * 2 > len(text_of(heads[0]))
+    return bool(opens_section or fills_heading or text_of(button).endswith("?"))
 
 
 def _is_decoration(element: Any) -> bool:

@@ -11,9 +11,19 @@ _LONGEST_OPTION = 80  # characters
 
 
 def resolve_controls(root: Any) -> None:
+    _drop_contact_forms(root)
+    _show_boxes(root)
+    _show_menus(root)
+    _list_option_buttons(root)
+
+
+def _drop_contact_forms(root: Any) -> None:
     for form in root.xpath("//form[.//input[@type='password' or @type='email' or @type='tel']][not(.//h1)]"):
         if len(text_of(form)) < _LONGEST_CONTACT_FORM and form.find(".//table") is None:
             drop(form)
+
+
+def _show_boxes(root: Any) -> None:
     for box in root.xpath("//input[@type='checkbox' or @type='radio' or @type='CHECKBOX']"):
         if _states_fact(box):
             _show(box, f" {UNTICKED if box.get('checked') is None else TICKED} ")
@@ -21,12 +31,19 @@ def resolve_controls(root: Any) -> None:
             box.tag = "br"  # a choice that is the visitor's to make: its label is one option among others
     for box in root.xpath("//*[@role='checkbox'][@aria-checked][not(ancestor::form)]"):
         _show(box, f" {TICKED if box.get('aria-checked') == 'true' else UNTICKED} {text_of(box)}")
+
+
+def _show_menus(root: Any) -> None:
     for menu in list(root.iter("select")):
         options = [text_of(option) for option in menu.iter("option") if option.get("value") != ""]
         if menu.get("disabled") is not None:
             _show(menu, " ".join(map(text_of, menu.xpath(".//option[@selected]"))))
         elif len(options) <= _MOST_OPTIONS and not all(map(str.isdigit, options)):
             _show(menu, f" {', '.join(options)} ")
+
+
+def _list_option_buttons(root: Any) -> None:
+    """Three or more buttons side by side are the options on offer, such as sizes."""
     for group in dict.fromkeys(button.getparent() for button in root.iter("button")):
         buttons = [child for child in group if child.tag == "button" and _is_option(child)]
         for button in buttons if len(buttons) > 2 else []:

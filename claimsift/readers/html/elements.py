@@ -20,6 +20,8 @@ _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _CELL_ROLES = {"cell", "gridcell", "rowheader", "columnheader"}
 _TITLE_CLASS = re.compile(r"(?:title|heading|headline|\bh[2-6])(?:$| )", re.IGNORECASE)
 _MAX_SPAN_GROWTH = 200  # how many times larger spans may make a table
+_SMALL_TABLE = 10_000  # cells; spans may always make one so large
+_WIDEST_SPAN = 24  # columns, unless a row has more cells
 
 
 def parse(markup: str) -> Any:
@@ -119,17 +121,18 @@ class _LayoutBuilder:
 
     def _table(self, table: Any) -> Node | None:
         """A table with its spans filled in, or None for one that only lays out the page."""
-        rows = [_within(row, _is_cell) for row in _within(table, _is_row)]
-        if table.tag != "table":
-            loose = _within(table, lambda element: _is_row(element) or "columnheader" in roles(element))
-            rows.insert(0, [header for header in loose if not _is_row(header)])  # pages leave out the row round them
-            rows = _with_row_headers(rows)
-        nested = sum(cell.find(".//table") is not None for row in rows for cell in row)
-        if not any(rows) or roles(table) & {"presentation", "none"} or nested * 2 >= len(rows):
+        rows, is_aria = _rows_of(table), table.tag != "table"
+        if _is_for_layout(table, rows):
             return None
-        if len(rows) < 4 and table.xpath(".//h1 | .//td[h2 and p[2]]"):
-            return None
-        budget = max(10_000, _MAX_SPAN_GROWTH * sum(map(len, rows)))
+        cells = self._spans_filled(rows, is_aria)
+        if is_aria and all("columnheader" in roles(cell) for cell in rows[0]):
+            cells[0][:0] = [Node() for _ in range(max(map(len, rows)) - len(cells[0]))]  # the corner is often left out
+        caption = table.find("caption")
+        return Node("table", "" if caption is None else text_of(caption), rows=cells)
+
+    def _spans_filled(self, rows: list[list[Any]], is_aria: bool) -> list[list[Node]]:
+        """A cell that spans stands, as one and the same node, in each place that it covers."""
+        budget = max(_SMALL_TABLE, _MAX_SPAN_GROWTH * sum(map(len, rows)))
         widest = max(map(len, rows))
         grid: list[dict[int, Node]] = [{} for _ in rows]
         made: dict[Any, Node] = {}
@@ -138,22 +141,37 @@ class _LayoutBuilder:
             for cell in row:
                 while left in grid[top]:
                     left += 1
-                width, height = min(_span(cell, "colspan"), max(widest, 24)), _span(cell, "rowspan")
-                if table.tag != "table" and len(row) == 2 and cell is row[1] and "rowheader" in roles(row[0]):
-                    width = widest - 1  # with no cells beside it, it stands for all the columns
+                is_only_value = is_aria and len(row) == 2 and cell is row[1] and "rowheader" in roles(row[0])
+                width = widest - 1 if is_only_value else min(_span(cell, "colspan"), max(widest, _WIDEST_SPAN))
                 node = made[cell] = made.get(cell) or self.node(cell)
-                node.header = cell.tag == "th" or bool(roles(cell) & {"rowheader", "columnheader"})
-                node.header |= cell.getparent().getparent().tag == "thead"
-                for line in grid[top : top + height]:
+                node.header = _is_header_cell(cell)
+                for line in grid[top : top + _span(cell, "rowspan")]:
                     line.update(dict.fromkeys(range(left, left + width), node))
                     budget -= width
                 if budget < 0:
                     raise InputError(TOO_MANY_CELLS)
-        cells = [[line.get(index) or Node() for index in range(max(line, default=-1) + 1)] for line in grid]
-        if table.tag != "table" and all("columnheader" in roles(cell) for cell in rows[0]):
-            cells[0][:0] = [Node() for _ in range(widest - len(cells[0]))]  # the corner is often left out
-        caption = table.find("caption")
-        return Node("table", "" if caption is None else text_of(caption), rows=cells)
+        return [[line.get(index) or Node() for index in range(max(line, default=-1) + 1)] for line in grid]
+
+
+def _rows_of(table: Any) -> list[list[Any]]:
+    rows = [_within(row, _is_cell) for row in _within(table, _is_row)]
+    if table.tag == "table":
+        return rows
+    loose = _within(table, lambda element: _is_row(element) or "columnheader" in roles(element))
+    headers = [header for header in loose if not _is_row(header)]  # pages leave out the row round them
+    return _with_row_headers([headers, *rows])
+
+
+def _is_for_layout(table: Any, rows: list[list[Any]]) -> bool:
+    nested = sum(cell.find(".//table") is not None for row in rows for cell in row)
+    if not any(rows) or roles(table) & {"presentation", "none"} or nested * 2 >= len(rows):
+        return True
+    return len(rows) < 4 and bool(table.xpath(".//h1 | .//td[h2 and p[2]]"))  # a few cells that hold whole articles
+
+
+def _is_header_cell(cell: Any) -> bool:
+    is_in_head = cell.getparent().getparent().tag == "thead"
+    return cell.tag == "th" or is_in_head or bool(roles(cell) & {"rowheader", "columnheader"})
 
 
 def _is_switch(element: Any) -> bool:

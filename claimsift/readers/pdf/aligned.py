@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from claimsift.readers.line_kinds import is_figure, is_label, is_prose
-from claimsift.readers.pdf.geometry import Line, Neighbours, Page, Phrase, box_of, lines_of
+from claimsift.readers.line_kinds import has_digit, is_figure, is_label, is_prose
+from claimsift.readers.pdf.geometry import Line, Neighbours, Page, Phrase, are_bold, box_of, lines_of
 from claimsift.readers.pdf.ties import prose_lines, ties_of
 from claimsift.readers.pdf.wrapping import is_unfinished, opens_item, starts_midway
 from claimsift.readers.pdf.written import wrapped_rows
@@ -12,6 +12,12 @@ from claimsift.readers.pdf.written import wrapped_rows
 _RECENT_ROWS = 25  # with as many from the top, enough to tell whether a line belongs to a table
 _RECENT_PHRASES = 300
 _WIDEST_GAP = 3.6  # between two rows, in sizes of their type
+_MOST_HEADER_ROWS = 6
+_MOST_LONE_PHRASES = 4  # between two rows of one table
+_MARGIN = 5  # points round a table, within which a stray phrase belongs to it
+# In sizes of the type:
+_LARGER_ABOVE, _LARGER_BELOW = 1.15, 1.2  # type so much larger is a heading or starts another table
+_CLOSE, _APART = 0.8, 1.9  # the space above a table's further line, and between rows of two tables
 
 
 def aligned_tables(phrases: list[Phrase], page: Page) -> Iterator[list[Line]]:
@@ -50,47 +56,54 @@ class _Finder:
         pending: list[Phrase] = []  # lone lines, which belong to the table if more rows follow
         while line := self._next_line(held[-_RECENT_PHRASES:], pending):
             del rows[_RECENT_ROWS:-_RECENT_ROWS]
-            is_row = len(_side_by_side(line)) > 1 and any(phrase in self.rows for phrase in line)
-            if all(phrase.bold and phrase.is_as_large_as(first) for phrase in (*held, *line)) and len(rows) < 6:
-                held += self._take({*pending, *line})  # a header, whose cells may span
-                rows += [_side_by_side(line)] * is_row
-                pending = []
-                continue
-            if is_row and not _fits(_side_by_side(line), rows, after_break=bool(pending)):
+            cells = _side_by_side(line)
+            is_row = len(cells) > 1 and self._is_tied(line)
+            is_header = len(rows) < _MOST_HEADER_ROWS and _are_bold_like(first, [*held, *line])  # its cells may span
+            if not (is_header or _keeps_to_columns(line, is_row, rows, after_break=bool(pending))):
                 break
-            if not is_row and not all(_stays_in_column(phrase, rows) for phrase in line):
-                break
-            if is_row or not pending and all(self._goes_on(phrase, held, rows) for phrase in line):
+            if is_header or is_row or (not pending and all(self._goes_on(phrase, held, rows) for phrase in line)):
                 held += self._take({*pending, *line})
-                rows += [_side_by_side(line)] * is_row
+                rows += [cells] if is_row else []
                 pending = []
-            elif len(pending) < 4:
+            elif len(pending) < _MOST_LONE_PHRASES:
                 pending += line
             else:
                 break
-        box = box_of(held)
-        within = self._free(box.top, box.bottom, box.left, box.right)
-        held += self._take({phrase for phrase in within if box.left - 5 < phrase.left and phrase.right < box.right + 5})
+        held += self._take(self._strays_within(held))
         while line := self._line_above(held, rows):
             held += self._take(set(line))
         return lines_of(held)
 
     def is_table(self, lines: list[Line]) -> bool:
         """Tell a table from texts side by side, and from the scattered labels of a drawing."""
-        rows = [line for line in lines if len(line) > 1 and any(phrase in self.rows for phrase in line)]
+        rows = [line for line in lines if len(line) > 1 and self._is_tied(line)]
         first = min((line[0] for line in lines), key=lambda phrase: phrase.left)
         labels = [line[0] for line in lines if line[0].left < first.right]
-        if sum(label in self.prose for label in labels) * 2 > len(labels) and not all(map(_holds_figures, rows)):
+        are_labels_prose = sum(label in self.prose for label in labels) * 2 > len(labels)
+        if are_labels_prose and not all(map(_holds_figures, rows)):
             return False
         if len(rows) > 1 or labels[0].row:
             return any(any(map(str.isalpha, phrase.text)) for line in lines for phrase in line)
+        return self._is_lone_row(lines, labels)
+
+    def _is_lone_row(self, lines: list[Line], labels: Line) -> bool:
+        """True if a single row is a label with its values."""
         values = [phrase for line in lines for phrase in line if phrase not in labels]
-        are_figures = all(any(map(str.isdigit, phrase.text)) for phrase in values)
-        is_pair = max(map(len, lines)) <= 2 and (are_figures or not all(phrase.bold for phrase in values))
         is_code = len(labels[0].text) < 8 and any(len(value.text.split()) > 3 for value in values)
+        if len(labels) > 3 or not (is_label(labels[0].text) or is_code):
+            return False
+        are_figures = all(has_digit(phrase.text) for phrase in values)
+        is_pair = max(map(len, lines)) <= 2 and not are_bold(values)
         opens_page = labels[0] in lines_of(self.near.phrases[:20])[0]  # as the last row of the page before may
-        is_row = is_pair or are_figures or opens_page or all(phrase.bold for phrase in lines[0])
-        return is_row and len(labels) <= 3 and (is_label(labels[0].text) or is_code)
+        return is_pair or are_figures or opens_page or are_bold(lines[0])
+
+    def _is_tied(self, line: Line) -> bool:
+        return any(phrase in self.rows for phrase in line)
+
+    def _strays_within(self, held: list[Phrase]) -> set[Phrase]:
+        box = box_of(held)
+        within = self._free(box.top, box.bottom, box.left, box.right)
+        return {phrase for phrase in within if box.left - _MARGIN < phrase.left and phrase.right < box.right + _MARGIN}
 
     def release(self, lines: list[Line], but: set[Phrase]) -> None:
         """Let other tables have these lines, except the row that led to none."""
@@ -140,22 +153,39 @@ class _Finder:
         box, size = box_of(held), max(phrase.size for phrase in rows[0])
         above = self._free(box.top - 2 * size, box.top, box.left, box.right)
         line = lines_of(above)[-1] if above else []
-        if not line or any(phrase.size > 1.15 * size or phrase.right > box.right + 3 * size for phrase in line):
+        if not line or any(p.size > _LARGER_ABOVE * size or p.right > box.right + 3 * size for p in line):
             return []
-        widest = max(rows, key=len)
-        is_close = box.top - line[0].base < 0.8 * size
+        is_close = box.top - line[0].base < _CLOSE * size
         if line[0].left < _labels_end(rows):
-            is_outdented = line[0].left < rows[0][0].left - 2 and box.top > rows[0][0].middle - size
-            is_section = is_close and is_outdented and is_label(line[0].text) and not line[0].bold
-            return line if is_section and len(widest) == 2 and line[0] not in self.prose else []
-        if is_prose(line[0].text) or line[0] in self.prose and len(widest) > 2:
-            return []
-        is_underlined = any(
-            edge.start < line[0].centre < edge.end for edge in self.page.edges_between(line[0].middle, box.top + 1)
-        )
-        if len(widest) <= 2:
-            return line if is_close and not is_underlined and line[0].bold == widest[-1].bold else []
-        return line if is_close or is_underlined or _stays_in_column(line[0], rows) or line[0].bold else []
+            is_at_first_row = box.top > rows[0][0].middle - size
+            return line if is_close and is_at_first_row and self._names_section(line[0], rows) else []
+        return line if self._belongs_above_values(line[0], rows, box.top, is_close) else []
+
+    def _names_section(self, phrase: Phrase, rows: list[Line]) -> bool:
+        """True for a plain, outdented name above a table of two columns."""
+        is_outdented = phrase.left < rows[0][0].left - 2
+        is_name = is_label(phrase.text) and not phrase.bold and phrase not in self.prose
+        return is_outdented and is_name and max(map(len, rows)) == 2
+
+    def _belongs_above_values(self, phrase: Phrase, rows: list[Line], top: float, is_close: bool) -> bool:
+        widest = max(rows, key=len)
+        if is_prose(phrase.text) or (phrase in self.prose and len(widest) > 2):
+            return False
+        edges = self.page.edges_between(phrase.middle, top + 1)
+        is_underlined = any(edge.start < phrase.centre < edge.end for edge in edges)
+        if len(widest) <= 2:  # the first line of a value
+            return is_close and not is_underlined and phrase.bold == widest[-1].bold
+        return is_close or is_underlined or _stays_in_column(phrase, rows) or phrase.bold
+
+
+def _are_bold_like(model: Phrase, phrases: Line) -> bool:
+    return all(phrase.bold and phrase.is_as_large_as(model) for phrase in phrases)
+
+
+def _keeps_to_columns(line: Line, is_row: bool, rows: list[Line], *, after_break: bool) -> bool:
+    if is_row:
+        return _fits(_side_by_side(line), rows, after_break=after_break)
+    return all(_stays_in_column(phrase, rows) for phrase in line)
 
 
 def _side_by_side(row: Line) -> Line:
@@ -191,25 +221,36 @@ def _stays_in_column(phrase: Phrase, rows: list[Line]) -> bool:
 
 
 def _fits(line: Line, rows: list[Line], *, after_break: bool) -> bool:
-    """Whether a row has the columns of those above it, and does not head a new table."""
-    body = [row for row in rows if _holds_figures(row)]
-    size = line[0].size
-    if size > 1.2 * max(cell.size for cell in rows[-1]) and (body or len(rows) > 3):
+    """True if a row has the columns of those above it, and does not head a new table."""
+    has_body, size = any(map(_holds_figures, rows)), line[0].size
+    is_larger = size > _LARGER_BELOW * max(cell.size for cell in rows[-1])
+    if is_larger and (has_body or len(rows) > 3):
         return False
-    is_apart = after_break or line[0].base - rows[-1][0].base > 1.9 * size
-    is_labelled = line[0].left < _labels_end(rows)
-    is_bold = all(cell.bold for cell in line[1:]) and not all(cell.bold for cell in rows[-1][1:])
-    if body and is_apart and (is_bold or not is_labelled) and not _holds_figures(line):
+    is_apart = after_break or line[0].base - rows[-1][0].base > _APART * size
+    if has_body and is_apart and _looks_like_header(line, rows):
         return False
-    if not body and len(rows) < 4 and len(line) > 2:
-        return not is_apart or len(rows[-1]) > 2 or line[0].right < rows[0][0].left  # the header's cells may span
-    if len(rows) == 1 and len(line) <= len(rows[0]) and line[0].right < rows[0][0].left:
-        return False  # captions above a table, not its header
-    if not is_labelled:
-        return not (is_apart and len(line) > 2 * max(map(len, rows)))
-    crosses_values = line[0].right > _values_start(rows) + size and line[1].left > rows[-1][:2][-1].right
-    crosses_labels = line[1].left < _labels_end(rows) - size and line[0].right > rows[0][0].left
-    return not crosses_values and not (is_apart and (crosses_labels or len(line) > 2 * max(map(len, rows))))
+    is_left_of_first_row = line[0].right < rows[0][0].left
+    if not has_body and len(rows) < 4 and len(line) > 2:  # still in the header, whose cells may span
+        return not is_apart or len(rows[-1]) > 2 or is_left_of_first_row
+    is_below_captions = len(rows) == 1 and len(line) <= len(rows[0]) and is_left_of_first_row
+    return not is_below_captions and _has_same_columns(line, rows, is_apart)
+
+
+def _looks_like_header(line: Line, rows: list[Line]) -> bool:
+    turns_bold = are_bold(line[1:]) and not are_bold(rows[-1][1:])
+    has_label = line[0].left < _labels_end(rows)
+    return (turns_bold or not has_label) and not _holds_figures(line)
+
+
+def _has_same_columns(line: Line, rows: list[Line], is_apart: bool) -> bool:
+    if is_apart and len(line) > 2 * max(map(len, rows)):
+        return False
+    label, value = line[:2]
+    if label.left >= _labels_end(rows):  # the row has no label
+        return True
+    crosses_values = label.right > _values_start(rows) + label.size and value.left > rows[-1][:2][-1].right
+    crosses_labels = value.left < _labels_end(rows) - label.size and label.right > rows[0][0].left
+    return not crosses_values and not (is_apart and crosses_labels)
 
 
 def _holds_figures(row: Line) -> bool:

@@ -69,6 +69,10 @@ class Box(NamedTuple):
     bottom: float
 
 
+def are_bold(phrases: list[Phrase]) -> bool:
+    return all(phrase.bold for phrase in phrases)
+
+
 def box_of(phrases: Sequence[Phrase]) -> Box:
     return Box(
         min(phrase.left for phrase in phrases),

@@ -109,22 +109,21 @@ class _Rows:
         return not self._continues_label(line, row)
 
     def _continues_label(self, line: Line, row: _Draft) -> bool:
+        """True if the line's first phrase is a further line of the row's label, and not the next row's."""
         label, last = line[0], row.label[-1]
-        if label.base - last.base > 1.6 * label.size or label.bold != last.bold or opens_item(label.text):
+        if _starts_new_label(label, row):
             return False
-        if last.text.endswith(":") or row.values and label.text.endswith(":") and not starts_midway(label.text):
-            return False
-        is_written_first = bool(row.values) and last.order + 1 == label.order < min(p.order for p in row.values)
-        if is_written_first and self.is_written_by_rows:
+        reads_on = is_unfinished(last.text) or (starts_midway(label.text) and not starts_midway(row.label[0].text))
+        if not row.values:
+            return reads_on
+        is_written_before_values = last.order + 1 == label.order < min(phrase.order for phrase in row.values)
+        if is_written_before_values and self.is_written_by_rows:
             return True
-        reads_on = is_unfinished(last.text) or starts_midway(label.text) and not starts_midway(row.label[0].text)
-        if len(line) > 1 and row.values:
-            is_own_row = all(AMOUNT.match(phrase.text) for phrase in line[1:]) and not is_unfinished(
-                row.values[-1].text
-            )
-            return reads_on and not is_own_row
-        is_centred = bool(row.values) and last.base < row.values[0].base - 0.3 * last.size
-        return reads_on or is_centred or self.is_banded and bool(row.values)
+        if len(line) > 1:
+            has_own_amounts = all(AMOUNT.match(phrase.text) for phrase in line[1:])
+            return reads_on and (not has_own_amounts or is_unfinished(row.values[-1].text))
+        is_centred = last.base < row.values[0].base - 0.3 * last.size
+        return reads_on or is_centred or self.is_banded
 
     def _starts_above_label(self, index: int) -> bool:
         """Whether a value starts above its label, which is centred beside it."""
@@ -173,3 +172,10 @@ def _spread_groups(rows: list[UnruledRow], drafts: list[_Draft], columns: Column
         named = [row for row in members if row.cells[0].text]
         for row in members if len(named) == 1 and len(members) < len(rows) - 1 else []:
             row.cells[0], row.label = named[0].cells[0], named[0].label
+
+
+def _starts_new_label(phrase: Phrase, row: _Draft) -> bool:
+    last = row.label[-1]
+    is_set_apart = phrase.base - last.base > 1.6 * phrase.size or phrase.bold != last.bold or opens_item(phrase.text)
+    is_whole_label = bool(row.values) and phrase.text.endswith(":") and not starts_midway(phrase.text)
+    return is_set_apart or last.text.endswith(":") or is_whole_label

@@ -3,7 +3,7 @@
 import re
 
 from claimsift.readers.pdf.column_spans import ColumnSpans, Span
-from claimsift.readers.pdf.geometry import Line, Page, Phrase
+from claimsift.readers.pdf.geometry import Line, Page, Phrase, are_bold
 from claimsift.readers.pdf.wrapping import join, starts_midway
 from claimsift.readers.tree import Node
 
@@ -11,6 +11,8 @@ YEAR = re.compile(r"\b(?:(?:FY ?)?(?:19|20)\d\d|FY ?\d\d)\b(?![.,]\d)")
 AMOUNT = re.compile(r"[^\w\s]{0,2} ?\.?\d")
 _MAX_LINES = 8
 _MAX_PLAIN_LINES = 3  # more, with nothing to set them apart, are the end of a row from the page before
+_MOSTLY_BOLD, _MOSTLY_WRAPPED = 0.8, 0.7  # shares of a table's lines, and of a line's cells
+_TIGHT = 1.6  # from one line of a cell to its next, in sizes of the type
 
 
 def header_height(lines: list[Line], page: Page) -> int:
@@ -31,33 +33,40 @@ def header_height(lines: list[Line], page: Page) -> int:
 
 
 def _height_by_wording(lines: list[Line], values: list[Line]) -> int:
-    is_body_bold = sum(all(phrase.bold for phrase in line) for line in values if line) > 0.8 * sum(map(bool, values))
+    """How many lines read as a header. `values` are each line's phrases to the right of the labels."""
+    is_body_bold = sum(are_bold(line) for line in values if line) > _MOSTLY_BOLD * sum(map(bool, values))
     height = 0
     has_corner = False
     for index, (line, cells) in enumerate(zip(lines[:-1][:_MAX_LINES], values, strict=False)):
         if not cells:
             continue  # a note in the corner, if more of the header follows
-        above = lines[index - 1][0]
         is_labelled = len(cells) < len(line)
-        amounts = _amounts(cells)
-        if index and 0 < line[0].row == above.row:
+        follows_bold_header = height and lines[height - 1][-1].bold and not is_body_bold
+        if index and 0 < line[0].row == lines[index - 1][0].row:  # the file writes it in the row above
             is_heading = True
-        elif all(phrase.bold for phrase in cells) and not is_body_bold:
-            is_heading = not (is_labelled and has_corner and amounts == len(cells))
-        elif height and (line[0].row or is_labelled and lines[height - 1][-1].bold and not is_body_bold):
+        elif are_bold(cells) and not is_body_bold:
+            is_heading = not (is_labelled and has_corner and _amounts(cells) == len(cells))
+        elif (height and line[0].row) or (is_labelled and follows_bold_header):
             is_heading = False
-        elif is_labelled and has_corner:
-            is_tight = line[0].base - above.base < 1.6 * above.size
-            are_rests = sum(starts_midway(phrase.text) for phrase in line) >= 0.7 * len(cells)
-            is_heading = not amounts and is_tight and are_rests
-        elif is_labelled:
-            is_heading = amounts * 3 <= len(cells) and not _is_filled(lines[:height], cells)
         else:
-            is_heading = amounts * 2 <= len(cells) or index == 0 and len(cells) > 1 and not _is_centred_label(lines)
+            is_heading = _is_plain_heading(lines, index, cells, height, has_corner)
         if not is_heading or index > height + 2:
             break
         height, has_corner = index + 1, has_corner or is_labelled
     return height
+
+
+def _is_plain_heading(lines: list[Line], index: int, cells: Line, height: int, has_corner: bool) -> bool:
+    """True if a line that its type does not set apart belongs to the header of `height` lines above it."""
+    line, above, amounts = lines[index], lines[index - 1][0], _amounts(cells)
+    if len(cells) == len(line):  # it has no label
+        opens_table = index == 0 and len(cells) > 1 and not _is_centred_label(lines)
+        return amounts * 2 <= len(cells) or opens_table
+    if not has_corner:
+        return amounts * 3 <= len(cells) and not _is_filled(lines[:height], cells)
+    is_tight = line[0].base - above.base < _TIGHT * above.size
+    are_wrapped = sum(starts_midway(phrase.text) for phrase in line) >= _MOSTLY_WRAPPED * len(cells)
+    return not amounts and is_tight and are_wrapped
 
 
 def _height_by_rule(lines: list[Line], values: list[Line], labels_end: float, page: Page) -> int:

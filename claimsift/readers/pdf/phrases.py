@@ -17,6 +17,13 @@ _NUMBER = re.compile(r"[$€£¥]?[(-]?\d[\d.,]*\)?%?\)?|[%—]")
 _LIGATURE_GAP = re.compile(r"\b([A-Za-z]{0,20}f[fil]) ([a-z]+)")
 _SECTION_NUMBER = re.compile(r"(?:[A-Z]\w+ )?\d{1,2}\.[\d.]*")
 _LEADER = re.compile(r"(?:[._…–] ?){5,}")
+# The widest gaps within one phrase, in sizes of its type.
+_AFTER_BULLET, _AFTER_DOUBTFUL_MARK = 4.5, 3
+_AFTER_SECTION_NUMBER = 8
+_AFTER_CURRENCY = 12  # accounts set the sign at the left of the column
+_BEFORE_CLOSING_SIGN = 2
+_BEFORE_PRICE, _BETWEEN_NUMBERS = 0.4, 0.65
+_AT_A_BREAK, _BETWEEN_WORDS, _BETWEEN_SENTENCES = 0.6, 0.9, 1.5
 
 
 def phrases_of(words: list[Phrase], page: Page, dots: list[tuple[float, float]]) -> list[Phrase]:
@@ -70,23 +77,37 @@ def _cut_at_columns(group: Line, starts: Neighbours) -> Iterator[Line]:
 def _widest_gap(group: Line, word: Phrase) -> float:
     """How far a word may stand from the ones before it and still go on from them, in sizes of its type."""
     before, text = group[-1].text.strip(), word.text.strip()
-    is_next = abs(word.order - group[-1].order) == 1
-    if len(group) == 1 and _LIST_MARK.fullmatch(before) and any(map(str.isalnum, text)):
-        return 4.5 if is_next or before in _BULLETS and text[0].isalpha() else 3
-    is_numbered = len(group) < 3 and _SECTION_NUMBER.fullmatch(" ".join(each.text.strip() for each in group))
-    if is_numbered and is_next and group[-1].bold and word.bold and text.isalpha():
-        return 8
-    if len(group) == 1 and before in _CURRENCY and _NUMBER.fullmatch(text):
-        return 12  # accounts set the sign at the left of the column
-    if _NUMBER.fullmatch(before):
-        if text in ("%", ")", ")%", "%)"):
-            return 2
-        if text.startswith(_CURRENCY) and not before.endswith(",") or _NUMBER.fullmatch(text):
-            return 0.4 if text.startswith(_CURRENCY) and len(group) < 4 else 0.65
-    if not is_next or group[-1].bold and not word.bold and not before.endswith(":"):
-        return 0.6
+    is_next = abs(word.order - group[-1].order) == 1  # in the order in which the file writes them
+    if gap := _gap_after_mark(group, word, is_next) or _gap_after_number(group, text):
+        return gap
+    ends_bold_label = group[-1].bold and not word.bold and not before.endswith(":")
+    if not is_next or ends_bold_label:
+        return _AT_A_BREAK
     ends_sentence = len(group) > 3 and before.endswith(".") and text[:1].isupper()
-    return 1.5 if ends_sentence else 0.9
+    return _BETWEEN_SENTENCES if ends_sentence else _BETWEEN_WORDS
+
+
+def _gap_after_mark(group: Line, word: Phrase, is_next: bool) -> float | None:
+    """For a group that is only a bullet, a section's number or a currency's sign."""
+    mark, text = " ".join(each.text.strip() for each in group[:3]), word.text.strip()
+    if len(group) == 1 and _LIST_MARK.fullmatch(mark) and any(map(str.isalnum, text)):
+        return _AFTER_BULLET if is_next or (mark in _BULLETS and text[0].isalpha()) else _AFTER_DOUBTFUL_MARK
+    is_bold_title = is_next and group[-1].bold and word.bold and text.isalpha()
+    if is_bold_title and len(group) < 3 and _SECTION_NUMBER.fullmatch(mark):
+        return _AFTER_SECTION_NUMBER
+    return _AFTER_CURRENCY if mark in _CURRENCY and _NUMBER.fullmatch(text) else None
+
+
+def _gap_after_number(group: Line, text: str) -> float | None:
+    before = group[-1].text.strip()
+    if not _NUMBER.fullmatch(before):
+        return None
+    if text in ("%", ")", ")%", "%)"):
+        return _BEFORE_CLOSING_SIGN
+    is_price = text.startswith(_CURRENCY)
+    if (is_price and not before.endswith(",")) or _NUMBER.fullmatch(text):
+        return _BEFORE_PRICE if is_price and len(group) < 4 else _BETWEEN_NUMBERS
+    return None
 
 
 def _phrase(words: Line) -> Phrase:

@@ -35,27 +35,37 @@ def find_columns(keys: list[str], body: Grid) -> ColumnRoles:
     if len(rest) < 2:  # then the symbols or conditions are what the table states
         symbol, conditions = None, []
         rest = [at for at in range(len(body[0])) if at != unit]
-    groups = _group_count([keys[at] for at in rest if keys], [[row[at] for at in rest] for row in body[: SAMPLE * 4]])
+    sample = [[row[at] for at in rest] for row in body[: SAMPLE * 4]]
+    groups = int(_opens_with_groups([keys[at] for at in rest if keys], sample))
     return ColumnRoles(rest[:groups], rest[groups], unit, symbol, conditions, rest[groups + 1 :])
 
 
-def _group_count(keys: list[str], body: Grid) -> int:
-    """1 if the first column holds groups and the second the labels, else 0."""
+def _opens_with_groups(keys: list[str], body: Grid) -> bool:
+    """True if the first column holds groups and the second the labels."""
     if len(body[0]) < 3:
-        return 0
-    if keys and (keys[0] in _GROUP_HEADERS or keys[1] in LABEL_HEADERS and keys[0] not in LABEL_HEADERS):
-        return 1
+        return False
     rows = [row for row in body if len(distinct(row)) > 1]
-    second_has_own_header = bool(keys) and keys[1] not in ("", keys[0])
-    if second_has_own_header or not rows:
-        return 0
-    seconds = [row[1].words for row in rows if row[1].words]
-    if sum(is_label(text) and not is_figure(text) for text in seconds) * 3 < len(seconds) * 2:
-        return int(bool(keys) and keys[1] == keys[0] != "")
+    if not keys:
+        return bool(rows) and _second_holds_labels(rows) and _first_is_shared(rows)
+    if keys[0] in _GROUP_HEADERS or (keys[1] in LABEL_HEADERS and keys[0] not in LABEL_HEADERS):
+        return True
+    if not rows:
+        return False
+    return keys[1] == keys[0] if keys[1] else _second_holds_labels(rows)  # one header may span both columns
+
+
+def _second_holds_labels(rows: Grid) -> bool:
+    """True if at least two thirds of the second column's cells could be labels."""
+    texts = [row[1].words for row in rows if row[1].words]
+    return sum(is_label(text) and not is_figure(text) for text in texts) * 3 >= len(texts) * 2
+
+
+def _first_is_shared(rows: Grid) -> bool:
+    """True if rows share their first cell: it spans them, is left blank below its first row, or is repeated."""
     spans = any(above[0] is row[0] for above, row in pairwise(rows))
-    sparse = sum(not row[0].words for row in rows) * 3 >= len(rows)
+    is_sparse = sum(not row[0].words for row in rows) * 3 >= len(rows)
     repeats = len({row[0].words for row in rows}) * 3 <= len(rows) * 2
-    return int(bool(keys) or spans or sparse or repeats or len(rows) == 1 and rows[0][0].header)
+    return spans or is_sparse or repeats or (len(rows) == 1 and rows[0][0].header)
 
 
 def _unit_column(keys: list[str], body: Grid) -> int | None:

@@ -34,13 +34,18 @@ def normalise(rows: list[list[Node]], *, comma_locale: bool) -> None:
             sure = cell in quantities and (commas > points or not points)
             cell.text = _NUMBER.sub(_with_point if sure else _with_point_if_proven, cell.text)
     elif comma_locale and not points:
-        for cell in cells:
-            if _EITHER.fullmatch(cell.text) and "," in cell.text and not cell.text.endswith("00"):
-                whole, decimal = cell.text.replace(",", ""), cell.text.replace(",", ".")
-                raise InputError(
-                    f"in {cell.place}, {cell.text} could be {whole} or {decimal}. "
-                    "Write it in one of those two ways, or save the file as XLSX."
-                )
+        _refuse_ambiguous(cells)
+
+
+def _refuse_ambiguous(cells: list[Node]) -> None:
+    """Where nothing shows which mark is the decimal one, 1,250 must not be guessed at."""
+    for cell in cells:
+        if _EITHER.fullmatch(cell.text) and "," in cell.text and not cell.text.endswith("00"):
+            whole, decimal = cell.text.replace(",", ""), cell.text.replace(",", ".")
+            raise InputError(
+                f"in {cell.place}, {cell.text} could be {whole} or {decimal}. "
+                "Write it in one of those two ways, or save the file as XLSX."
+            )
 
 
 def settle_unclear(rows: list[list[Node]]) -> None:

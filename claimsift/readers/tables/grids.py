@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from claimsift.readers.catalogue import CODE_KEYS, NAME_KEYS, key_of
-from claimsift.readers.line_kinds import as_label, is_amount, is_dash, is_figure, is_label, is_unit
+from claimsift.readers.line_kinds import as_label, has_digit, is_amount, is_dash, is_figure, is_label, is_unit
 from claimsift.readers.tree import Node
 
 Grid = list[list[Node]]
@@ -22,6 +22,11 @@ UNIT_HEADERS = {"unit", "units", "uom"}
 _SIGN_BEFORE = re.compile(r"[A-Z]{0,2}[$€£¥₹]\(?")
 _SIGN_AFTER = re.compile(r"\)? ?%|\)")
 _YEAR = re.compile(r"(?:FY ?)?(?:19|20)\d\d")
+_MOST_HEADER_ROWS = 3
+_LONGEST_NAME = 80  # characters in a header's cell
+_SHORT_SHARE = 0.6  # more than this share of a header's cells are that short
+# The share of a column's cells that hold a digit, at most for labels and at least for values.
+_DIGITS_IN_LABELS, _DIGITS_IN_VALUES = 0.25, 0.5
 SAMPLE = 50  # rows or columns that are enough to judge a table by
 
 
@@ -69,23 +74,26 @@ def unfolded(rows: Grid) -> Grid:
     full = [row for row in rows[:SAMPLE] if len(row) == len(distinct(row)) == 4]
     if len(full) < 2 or len(full) * 2 < len(rows[:SAMPLE]):
         return rows
-    digits = [sum(any(map(str.isdigit, row[at].words)) for row in full) / len(full) for at in range(4)]
-    marked = all(
-        [cell.header or cell.strong or cell.words.endswith(":") for cell in row] == [True, False] * 2 for row in full
-    )
-    repeats = [cell.words for cell in full[0][:2]] == [cell.words for cell in full[0][2:]]
-    labels = len({row[2].words for row in full}) == len(full) and all(is_label(row[2].words) for row in full)
-    has_header = not any(any(map(str.isdigit, cell.words)) for cell in full[0])
-    if (
-        marked
-        or repeats
-        or labels
-        and not has_header
-        and max(digits[0], digits[2]) <= 0.25
-        and min(digits[1], digits[3]) >= 0.5
-    ):
-        return [row[:2] for row in rows] + [row[2:] for row in rows[repeats:] if row[2] is not row[1]]
-    return rows
+    repeats_header = [cell.words for cell in full[0][:2]] == [cell.words for cell in full[0][2:]]
+    are_labels_marked = all(list(map(_is_marked_as_label, row)) == [True, False] * 2 for row in full)
+    if not (repeats_header or are_labels_marked or _has_labels_and_figures_in_turn(full)):
+        return rows
+    right_rows = rows[1:] if repeats_header else rows
+    return [row[:2] for row in rows] + [row[2:] for row in right_rows if row[2] is not row[1]]
+
+
+def _is_marked_as_label(cell: Node) -> bool:
+    return cell.header or cell.strong or cell.words.endswith(":")
+
+
+def _has_labels_and_figures_in_turn(rows: Grid) -> bool:
+    """True if four columns with no header hold words, figures, words and figures."""
+    third = [row[2].words for row in rows]
+    has_header = not any(has_digit(cell.words) for cell in rows[0])
+    if has_header or len(set(third)) < len(third) or not all(map(is_label, third)):
+        return False
+    digits = [sum(has_digit(row[at].words) for row in rows) / len(rows) for at in range(4)]
+    return max(digits[::2]) <= _DIGITS_IN_LABELS and min(digits[1::2]) >= _DIGITS_IN_VALUES
 
 
 def distinct(row: Sequence[Node]) -> list[Node]:
@@ -102,19 +110,24 @@ def split_header(rows: Grid) -> tuple[Grid, Header, Grid]:
     if not (_is_header(rows[start], rows[start + 1 : start + SAMPLE]) or heads_groups(rows[start : start + 3])):
         return [], [], rows
     end = start + 1
-    while end < len(rows) - 1 and end - start < 3 and _continues_header(rows[end - 1], rows[end], rows[end + 1]):
+    last = min(len(rows) - 1, start + _MOST_HEADER_ROWS)
+    while end < last and _continues_header(rows[end - 1], rows[end], rows[end + 1]):
         end += 1
-    tiers = [*(_spread(row, below) for row, below in pairwise(rows[start:end])), rows[end - 1]]
+    return rows[:start], _column_headers(rows[start:end]), rows[end:]
+
+
+def _column_headers(rows: Grid) -> Header:
+    tiers = [*(_spread(row, below) for row, below in pairwise(rows)), rows[-1]]
     names = [_header_path(column) for column in zip(*tiers, strict=True)]
-    if end > start + 1 and _holds_units(rows[end - 1]):
+    if len(rows) > 1 and _holds_units(rows[-1]):
         names = [
             _with_unit(*parts) if cell.words and len(parts) > 1 else parts
-            for parts, cell in zip(names, rows[end - 1], strict=True)
+            for parts, cell in zip(names, rows[-1], strict=True)
         ]
     keys = [key_of(" ".join(parts)) for parts in names]
     if keys[0] in ("item", "items") and keys[1] in VALUE_HEADERS | UNIT_HEADERS and {"price", "sku"}.isdisjoint(keys):
         names[0] = ("Parameter",)  # an item of a specification, not of a catalogue
-    return rows[:start], names, rows[end:]
+    return names
 
 
 def heads_groups(rows: Grid) -> bool:
@@ -163,29 +176,33 @@ def _header_text(cell: Node) -> str:
 
 
 def _is_header(row: list[Node], below: Grid) -> bool:
-    cells = distinct(row)
-    keys = [key_of(cell.words[:80]) for cell in row]
-    marked = all(cell.header or cell.strong for cell in cells)
+    """True if the row names the columns of the rows below it. Markup and known words decide first."""
+    keys = [key_of(cell.words[:_LONGEST_NAME]) for cell in row]
+    is_marked = all(cell.header or cell.strong for cell in distinct(row))
     if len(row) == 2:
-        return keys[1] in VALUE_HEADERS or marked and not any(map(str.isdigit, keys[1]))
-    if row[0].words.endswith(":") and below[0][0].words.endswith(":") and not marked:
-        return False  # labels, each with its values
-    if len(row) == 3 and not marked and row[0].words and below[0][0] is row[0]:
-        return False  # a group, a label and a value
-    if marked or UNIT_HEADERS.intersection(keys) or keys[0] in LABEL_HEADERS:
+        return keys[1] in VALUE_HEADERS or (is_marked and not has_digit(keys[1]))
+    if is_marked:
         return len(row) > 2
-    if len(row) < 2 or row[0].header and not row[1].header:
+    opens_with_label = row[0].words.endswith(":") and below[0][0].words.endswith(":")
+    opens_with_group = len(row) == 3 and row[0].words and below[0][0] is row[0]
+    if len(row) < 2 or opens_with_label or opens_with_group:
         return False
+    has_known_header = keys[0] in LABEL_HEADERS or not UNIT_HEADERS.isdisjoint(keys)
+    return has_known_header or _reads_as_header(row, keys[0], below)
+
+
+def _reads_as_header(row: list[Node], corner: str, below: Grid) -> bool:
+    """For a row that nothing marks: years or short names make a header, and mostly figures do not."""
     values = [cell.words for cell in row[1:]]
-    if row[0].words and is_unit(values[0].partition("\n")[0]) and values[0].islower() and _amounts(row):
-        return False  # a label, a unit and values
-    years = _holds_years(row)
-    figures = sum(map(is_figure, values)) * 2 >= len(values)
-    sparse_groups = len(row) == 3 and sum(not cells[0].words for cells in below) * 2 >= len(below)
-    short = sum(0 < len(value) <= 80 for value in values) > len(values) * 0.6
-    return (
-        years or short and not sparse_groups and (not figures or not row[0].words or keys[0] in NAME_KEYS + CODE_KEYS)
-    )
+    is_row_header = row[0].header and not row[1].header
+    has_unit_second = row[0].words and is_unit(values[0].partition("\n")[0]) and values[0].islower() and _amounts(row)
+    if is_row_header or has_unit_second:
+        return False
+    are_short = sum(0 < len(value) <= _LONGEST_NAME for value in values) > len(values) * _SHORT_SHARE
+    has_group_column = len(row) == 3 and sum(not cells[0].words for cells in below) * 2 >= len(below)
+    are_figures = sum(map(is_figure, values)) * 2 >= len(values)
+    figures_may_be_names = not row[0].words or corner in NAME_KEYS + CODE_KEYS
+    return _holds_years(row) or (are_short and not has_group_column and (figures_may_be_names or not are_figures))
 
 
 def _holds_years(row: list[Node]) -> bool:
@@ -201,11 +218,5 @@ def _continues_header(above: list[Node], row: list[Node], below: list[Node]) -> 
     spans = any(left is right and left.words and left is not above[0] for left, right in pairwise(above))
     marked = all(cell.header for cell in distinct(row)) and len(distinct(row)) > 1
     ends_dates = _holds_years(row) and (not row[0].words or row[0].words[0] == "(" or above[-1].words.endswith(","))
-    return (
-        marked
-        or ends_dates
-        or _holds_units(row)
-        or heads_groups([above, row, below])
-        or spans
-        and (row[0] is above[0] or above[0] is above[1] or not row[0].words or not above[0].words)
-    )
+    has_no_label = row[0] is above[0] or above[0] is above[1] or not row[0].words or not above[0].words
+    return marked or ends_dates or _holds_units(row) or heads_groups([above, row, below]) or (spans and has_no_label)

@@ -6,13 +6,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from claimsift.readers.catalogue import CODE_KEYS, NAME_KEYS, key_of
-from claimsift.readers.line_kinds import as_label, is_dash, is_figure, is_label, one_line
+from claimsift.readers.line_kinds import as_label, is_dash, is_figure, is_label, one_line, word_count
 from claimsift.readers.tables.column_roles import ColumnRoles, find_columns
 from claimsift.readers.tables.directions import column_path, has_attribute_columns, is_bound, is_condition, is_uniform
 from claimsift.readers.tables.grids import LABEL_HEADERS, SAMPLE, VALUE_HEADERS, Grid, Header, distinct, split_header
 from claimsift.readers.tree import Node
 
 _MOST_KEY_COLUMNS = 3
+_LONGEST_OPTION = 5  # words
 _NO_ATTRIBUTES = {*LABEL_HEADERS, *NAME_KEYS, *CODE_KEYS, "id", "year"}
 
 
@@ -70,35 +71,57 @@ def _entries_down(top: list[Node], body: Grid, columns: ColumnRoles, names: dict
     section: tuple[str, ...] = ()
     groups = [""] * len(columns.groups)
     label = ""
-    opens_with_section = bool(body) and distinct(body[0]) == body[0][:1]
+    opens_with_section = bool(body) and _has_only_first_cell(body[0])
     for row in body:
-        cells = distinct(row)
-        if cells == row[:1]:
+        if _has_only_first_cell(row):
             label = ""
             if len(row) == 1 or not is_label(row[0].words):
                 yield NamedValue(section, "", "", row[0])
             elif opens_with_section or _opens_section(row):
                 section = (as_label(row[0].words),)
-        elif len(cells) > 1 and all(re.match(r"\d{1,2}\. \w", cell.words) for cell in cells):  # a list set in columns
-            yield from (NamedValue(section, "", "", cell) for cell in cells)
-        elif len(top) > 2 and [cell.words for cell in row[1:]] == [cell.words for cell in top[1:]]:  # the header again
+        elif _is_list_in_columns(row):
+            yield from (NamedValue(section, "", "", cell) for cell in distinct(row))
+        elif _repeats_header(row, top):
             section = tuple(as_label(cell.words) for cell in distinct(row[:1]) if cell.words != top[0].words)
         else:
             groups = [as_label(row[at].words) or above for at, above in zip(columns.groups, groups, strict=True)]
-            label_fills_row = bool(columns.groups) and row[columns.label] is row[-1]
-            label_cell = row[columns.groups[-1] if label_fills_row else columns.label]
-            goes_on = _qualifies(row, columns) and not any(row[at].words for at in columns.groups)
-            label = as_label(label_cell.words) or (label if goes_on else "")
+            label = as_label(_label_cell(row, columns).words) or (label if _restates_row_above(row, columns) else "")
             headings = section + tuple(group for group in groups if group and group != label)
-            for column, cell in _values(row, columns, names):
-                if cell is not label_cell:
-                    for unit_row, value in _by_unit(row, cell, columns):
-                        yield NamedValue(headings, _label(label, unit_row, columns), column, value)
+            yield from _row_entries(row, headings, label, columns, names)
 
 
-def _qualifies(row: list[Node], columns: ColumnRoles) -> bool:
-    """Whether the row has a unit or condition, so that with no label it restates the row above."""
-    return any(row[at].words for at in (columns.unit, *columns.conditions) if at is not None)
+def _row_entries(
+    row: list[Node], headings: tuple[str, ...], label: str, columns: ColumnRoles, names: dict[int, str]
+) -> Iterator[NamedValue]:
+    for column, cell in _values(row, columns, names):
+        if cell is not _label_cell(row, columns):
+            for unit_row, value in _by_unit(row, cell, columns):
+                yield NamedValue(headings, _label(label, unit_row, columns), column, value)
+
+
+def _has_only_first_cell(row: list[Node]) -> bool:
+    return distinct(row) == row[:1]
+
+
+def _is_list_in_columns(row: list[Node]) -> bool:
+    cells = distinct(row)
+    return len(cells) > 1 and all(re.match(r"\d{1,2}\. \w", cell.words) for cell in cells)
+
+
+def _repeats_header(row: list[Node], top: list[Node]) -> bool:
+    return len(top) > 2 and [cell.words for cell in row[1:]] == [cell.words for cell in top[1:]]
+
+
+def _label_cell(row: list[Node], columns: ColumnRoles) -> Node:
+    """Where one cell spans the label's column and all the values, it is the value, and the group is its label."""
+    spans_to_end = bool(columns.groups) and row[columns.label] is row[-1]
+    return row[columns.groups[-1] if spans_to_end else columns.label]
+
+
+def _restates_row_above(row: list[Node], columns: ColumnRoles) -> bool:
+    """True if a row with no label gives the value above it again, in another unit or under another condition."""
+    is_qualified = any(row[at].words for at in (columns.unit, *columns.conditions) if at is not None)
+    return is_qualified and not any(row[at].words for at in columns.groups)
 
 
 def _values(row: list[Node], columns: ColumnRoles, names: dict[int, str]) -> Iterator[tuple[str, Node]]:
@@ -140,28 +163,33 @@ def _label(label: str, row: list[Node], columns: ColumnRoles) -> str:
 def _entries_across(header: Header, body: Grid) -> Iterator[NamedValue]:
     """A table of options or periods, one in each row. A row's first cells tell which its values belong to."""
     paths = [column_path(names) for names in header]
-    rows = [row for row in body if distinct(row) != row[:1]]
-    key_count = _key_count(rows)
+    key_count = _key_count([row for row in body if not _has_only_first_cell(row)])
     section: tuple[str, ...] = ()
     keys = [""] * key_count
-    stated: set[str] = set()
+    offered: set[str] = set()
     for row in body:
-        if distinct(row) == row[:1]:
-            section = (as_label(row[0].words),)
+        first = row[0].words
+        if _has_only_first_cell(row):
+            section = (as_label(first),)
             continue
         keys = [as_label(cell.words) or above for cell, above in zip(row, keys, strict=False)]
         name = ", ".join(dict.fromkeys(_key_name(path[-1], key) for path, key in zip(paths, keys, strict=False) if key))
-        is_period = is_condition(name)
-        is_on_offer = len(body) == 1 or len(row[0].words.split()) <= 5 and row[0].words not in stated
-        if is_on_offer and not is_period and row[0].words:
-            stated.add(row[0].words)
+        if is_condition(name):  # a period, which names a column rather than an option
+            yield from _values_across(row, key_count, paths, section, name)
+            continue
+        is_new_option = word_count(first) <= _LONGEST_OPTION and first not in offered
+        if first and (len(body) == 1 or is_new_option):
+            offered.add(first)
             yield NamedValue(paths[0][:-1], paths[0][-1], "", row[0])
-        option = (name,) if name and len(body) > 1 and not is_period else ()
-        for at in range(1, len(row)):
-            if row[at].words and row[at] is not row[0] and not (at < key_count and len(row) > key_count):
-                yield NamedValue(
-                    (*section, *option, *paths[at][:-1]), paths[at][-1], name if is_period else "", row[at]
-                )
+        yield from _values_across(row, key_count, paths, (*section, name) if name and len(body) > 1 else section, "")
+
+
+def _values_across(
+    row: list[Node], key_count: int, paths: list[tuple[str, ...]], headings: tuple[str, ...], column: str
+) -> Iterator[NamedValue]:
+    for at in range(key_count if len(row) > key_count else 1, len(row)):
+        if row[at].words and row[at] is not row[0]:
+            yield NamedValue((*headings, *paths[at][:-1]), paths[at][-1], column, row[at])
 
 
 def _key_count(rows: Grid) -> int:

@@ -9,7 +9,7 @@ from claimsift.errors import InputError
 from claimsift.readers.catalogue import CODE_KEYS, NAME_KEYS, Field, key_of, path_of, record_document
 from claimsift.readers.cells import Cells
 from claimsift.readers.limits import MAX_CELLS, TOO_MANY_CELLS
-from claimsift.readers.line_kinds import as_label, is_amount, is_figure, is_label, tidy
+from claimsift.readers.line_kinds import as_label, has_digit, is_amount, is_figure, is_label, tidy
 from claimsift.readers.outline import documents
 from claimsift.readers.tables import directions, grids, named_values
 from claimsift.readers.tables.grids import Grid, Header, distinct
@@ -47,19 +47,30 @@ def sheet_documents(rows: Grid, sheet: str = "") -> Iterator[Document]:
             yield from _table_documents(table, sheet)
 
 
-def _table_documents(rows: Grid, sheet: str) -> Iterator[Document]:
+def _table_and_above(rows: Grid) -> tuple[Grid, Grid]:
+    """The table itself, tidied, and the rows of titles and notes above it."""
     rows = [row for row in grids.trimmed(rows) if not row[0].text.startswith(("# ", "```")) or len(distinct(row)) > 2]
     start = _table_start(rows)
     if start and (_is_first_section(rows, start - 1) or grids.heads_groups(rows[start - 1 : start + 2])):
         start -= 1
-    above, rows = rows[:start], _labels_first(grids.unfolded(grids.with_signs_joined(grids.trimmed(rows[start:]))))
-    if not rows or len(rows) == 1 and (len(rows[0]) > 2 or key_of(rows[0][-1].text) in grids.VALUE_HEADERS):
-        return  # a header with nothing below it
-    _, header, body = grids.split_header(rows)
+    return _labels_first(grids.unfolded(grids.with_signs_joined(grids.trimmed(rows[start:])))), rows[:start]
+
+
+def _has_row_for_each_value(header: grids.Header) -> bool:
+    """True for the columns "Product, Attribute, Value"."""
     keys = [key_of(names[-1]) if names else "" for names in header]
+    return len(keys) > 2 and "value" in keys and keys[0] in NAME_KEYS + CODE_KEYS and keys[1] in grids.LABEL_HEADERS
+
+
+def _table_documents(rows: Grid, sheet: str) -> Iterator[Document]:
+    rows, above = _table_and_above(rows)
+    is_only_a_header = len(rows) == 1 and (len(rows[0]) > 2 or key_of(rows[0][-1].text) in grids.VALUE_HEADERS)
+    if not rows or is_only_a_header:
+        return
+    _, header, body = grids.split_header(rows)
     if len(rows[0]) == 2 and _is_narrow_catalogue(rows):
         yield from row_documents([(as_label(cell.text),) for cell in rows[0]], rows[1:])
-    elif len(header) > 2 and "value" in keys and keys[0] in NAME_KEYS + CODE_KEYS and keys[1] in grids.LABEL_HEADERS:
+    elif _has_row_for_each_value(header):
         yield from _long_documents(rows[-len(body) - 1], body)
     elif len(header) > 2 and (directions.lists_products(header, body) or _lists_things(header, body)):
         yield from row_documents(header, body)
@@ -109,14 +120,19 @@ def _is_narrow_catalogue(rows: Grid) -> bool:
     first, second = (key_of(cell.text) for cell in rows[0])
     if second in ("value", "values") or len(rows) < 2:
         return False
+    names, values = ([row[at].text for row in rows[1 : grids.SAMPLE]] for at in (0, 1))
+    heading = rows[0][1].text
     if first.removesuffix("s") not in NAME_KEYS + CODE_KEYS:
-        makers = {row[0].text.partition(" ")[0] for row in rows[1:50] if row[0].text.istitle() and " " in row[0].text}
-        is_header = is_label(rows[0][1].text) and not is_amount(rows[0][1].text) and first not in grids.LABEL_HEADERS
-        is_one_range = len(makers) == 1 and all(row[0].text.startswith(tuple(makers)) for row in rows[1:50])
-        return is_header and is_one_range and directions.is_uniform([row[1].text for row in rows[1:50]])
-    named = all(any(map(str.isdigit, row[0].text)) for row in rows[1:50]) and not any(map(str.isdigit, second))
-    names_column = named or second in (*NAME_KEYS, *CODE_KEYS, "description", "text", "content", "price")
-    return names_column or directions.is_uniform([row[1].text for row in rows[1:50]]) and not is_figure(rows[0][1].text)
+        is_header = is_label(heading) and not is_amount(heading) and first not in grids.LABEL_HEADERS
+        return is_header and _share_a_maker(names) and directions.is_uniform(values)
+    are_models = all(map(has_digit, names)) and not has_digit(second)
+    is_known_column = second in (*NAME_KEYS, *CODE_KEYS, "description", "text", "content", "price")
+    return are_models or is_known_column or (directions.is_uniform(values) and not is_figure(heading))
+
+
+def _share_a_maker(names: list[str]) -> bool:
+    makers = {name.partition(" ")[0] for name in names if name.istitle() and " " in name}
+    return len(makers) == 1 and all(name.startswith(tuple(makers)) for name in names)
 
 
 def _lists_things(header: Header, body: Grid) -> bool:

@@ -44,22 +44,41 @@ def stacked_tables(rows: Grid) -> Iterator[Grid]:
 
 
 def _is_new_header(row: list[Node], above: Grid, below: Grid, *, after_gap: bool) -> bool:
-    texts = [cell.words for cell in distinct(row)]
-    corner = key_of(texts[0][:80])
-    top = next((other for other in above[:5] if key_of(distinct(other)[0].words[:80]) == corner), None)
-    is_repeat = top is not None and texts == [cell.words for cell in distinct(top)]
+    """True if the row starts another table. The same header again, as on a new page, does not."""
+    texts, corner = _texts(row), _corner(row)
+    top = next((other for other in above[:5] if _corner(other) == corner), None)
+    is_repeat = top is not None and texts == _texts(top)
     if is_repeat or not below or not distinct(below[0]):
         return False
     if top is not None and corner in _CORNERS | LABEL_HEADERS:
         return after_gap or len(texts) > 2
-    is_marked = all(cell.header for cell in distinct(row)) and not all(cell.header for cell in distinct(above[-1]))
-    are_names = len(texts) > 2 - (corner in _CORNERS) and all(is_label(text) and not is_amount(text) for text in texts)
-    if not (after_gap or is_marked) or not are_names or not any(is_amount(cell.words) for cell in below[0]):
-        return False
+    is_set_apart = after_gap or (_is_marked(row) and not _is_marked(above[-1]))
+    return is_set_apart and _names_amounts(row, below[0]) and _breaks_columns(row, above)
+
+
+def _texts(row: list[Node]) -> list[str]:
+    return [cell.words for cell in distinct(row)]
+
+
+def _corner(row: list[Node]) -> str:
+    return key_of(_texts(row)[0][:80])
+
+
+def _is_marked(row: list[Node]) -> bool:
+    return all(cell.header for cell in distinct(row))
+
+
+def _names_amounts(row: list[Node], below: list[Node]) -> bool:
+    texts, fewest = _texts(row), 2 if _corner(row) in _CORNERS else 3
+    are_names = len(texts) >= fewest and all(is_label(text) and not is_amount(text) for text in texts)
+    return are_names and any(is_amount(cell.words) for cell in below)
+
+
+def _breaks_columns(row: list[Node], above: Grid) -> bool:
+    """True if the row has words where the table above has only amounts, and so is no row of it."""
     _, header, body = split_header(trimmed(above))
     if not has_attribute_columns(header, body):
         return False
-    # Words that stand where the table above has only amounts are no row of it.
     return any(cell.words and _holds_amounts(above[-len(body) :], at) for at, cell in enumerate(row))
 
 
