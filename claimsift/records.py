@@ -72,7 +72,7 @@ def _context_item(item: Any) -> Any:
 
 
 def _as_text(value: Any) -> str | None:
-    """Loaders put paths in a Document's metadata, and `dumpd` keeps only their repr: "PosixPath('a.md')"."""
+    """A metadata value as text. `dumpd` keeps only a path's repr, "PosixPath('a.md')", so that is unwrapped."""
     if isinstance(value, dict) and "repr" in value:
         return re.sub(r"^\w*Path\(.(.*).\)$", r"\1", str(value["repr"]))
     return None if value is None else str(value)

@@ -107,7 +107,7 @@ def _apart_from_caller() -> Iterator[None]:
 
 
 def _invoke(graph: "Graph", rows: list[Row]) -> list[Report]:
-    """A failure that no node foresaw is pinned on its row, so that the rest go on."""
+    """Run the graph on the rows. If the batch raises, run each row alone, so that only the bad one gets the error."""
     with _apart_from_caller():
         reports = each(lambda some: graph.invoke({"rows": some})["reports"], rows)
     return [

@@ -63,7 +63,7 @@ class Intake:
         return tasks
 
     def _mark_details(self, row: Row, tasks: Sequence[Task]) -> None:
-        """A claim that was worded elsewhere keeps its words. The built-in splitter only finds its details in them."""
+        """Give each task its details. The built-in splitter finds them in claims that it did not write itself."""
         foreign = [task for task in tasks if not (task.claim.detail or task.claim.subjective)]
         for task in tasks:
             task.details, task.is_opinion = [task.claim.detail] if task.claim.detail else [], task.claim.subjective

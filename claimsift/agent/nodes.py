@@ -159,5 +159,5 @@ class Nodes:
 
 
 def _forked(state: State) -> list[Task]:
-    """A stream or a checkpointer may still hold the last step's tasks."""
+    """Copies of the pending tasks, to change freely: a stream or a checkpointer may still hold the originals."""
     return [task.fork() if task.route else task for task in state["tasks"]]

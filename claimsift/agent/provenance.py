@@ -31,7 +31,7 @@ def verdict_settings(settings: Settings) -> dict[str, Any]:
 
 
 def cache_scope(settings: Settings, *others: object) -> str:
-    """Equal only if a row would get the same result. Sampling merely chooses the rows, so it does not count."""
+    """A digest of the settings, models and code that decide a row's report. Sampling is left out."""
     chosen = settings.model_dump(mode="json", exclude=_WITHOUT_EFFECT | {"sample", "seed"})
     chosen["llm_server"] = settings.llm and [os.environ.get(name) for name in ("OPENAI_API_BASE", "OPENAI_BASE_URL")]
     return _digest((chosen, _files_of(settings.checker), _files_of(settings.encoder), code_digest(), others))
@@ -39,7 +39,7 @@ def cache_scope(settings: Settings, *others: object) -> str:
 
 @cache
 def code_digest() -> str:
-    """Of the package's own files, so that edited code is never answered with the old code's results."""
+    """A digest of the package's own files, so that edited code is never answered with the old code's results."""
     package, digest = Path(__file__).parent.parent, hashlib.sha256()
     for path in sorted(package.rglob("*")):
         if path.suffix in (".py", ".pyc", ".json", ".txt", ".gz", ".npz") and "__pycache__" not in path.parts:
@@ -48,7 +48,7 @@ def code_digest() -> str:
 
 
 def _files_of(model: str) -> list[tuple[str, int, int]]:
-    """A model in a local folder can change under the same name."""
+    """The path, size and time of each file of a local model, which can change under the same name."""
     folder = Path(model.removeprefix("vllm:"))
     files = sorted(path for path in folder.resolve().rglob("*") if path.is_file()) if folder.is_dir() else []
     return [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in files]

@@ -23,7 +23,7 @@ _log = logging.getLogger(__name__)
 
 
 def key_for(row: Row, scope: str) -> bytes | None:
-    """None for a row whose metadata has no JSON form."""
+    """The row's key in the cache, or None if its metadata has no JSON form."""
     try:
         return hashlib.sha256((scope + row.model_dump_json()).encode()).digest()
     except ValueError:

@@ -68,7 +68,7 @@ class Searcher:
         return [_combined([next(results) for _ in own]) for own in queries]
 
     def _queries(self, task: Task, step: Step) -> list[Query]:
-        """Only our own retrievers see more of the answer than one query."""
+        """The task's queries for its source. A user's retriever gets one, and sees no more of the answer."""
         claim, row = task.claim, step.rows[task.row]
         if task.source == WEB:
             queries: list[Query] = [_web_query(task, step)]
@@ -115,7 +115,7 @@ def _web_query(task: Task, step: Step) -> WebQuery:
 
 
 def _combined(retrievals: Sequence[Retrieval]) -> Retrieval:
-    """Only the index and the context get several queries for a claim, and they return nothing but passages."""
+    """Merge the passages of one claim's queries. Only local sources get several, and they add nothing else."""
     return retrievals[0].model_copy(update={"passages": merged([retrieval.passages for retrieval in retrievals])})
 
 

@@ -93,7 +93,7 @@ def _trials(report: Report) -> list[_Trial]:
 
 
 def _surely_wrong(report: Report) -> list[Claim]:
-    """A figure that the user gave is theirs: the sources may have another, but it is not a correction of it."""
+    """The refuted claims that may be corrected: the judge is sure, and the figure is not one that the user gave."""
     given = [value for text in (report.question or "", *report.history) for value in find_values(text)]
     return [
         claim

@@ -63,7 +63,7 @@ class Task(BaseModel):
 
 
 def wording_of(passage: Passage) -> str:
-    """With its label, since a row's text is only a value such as "No"."""
+    """A passage's label and text. A row's text alone is only a value, such as "No"."""
     return f"{passage.label}: {passage.text}" if passage.label else passage.text
 
 

@@ -161,7 +161,7 @@ def _reused(cached: Report | None, row: Row) -> Report | None:
 
 
 def _is_lasting(report: Report) -> bool:
-    """Errors are tried again. The web changes, so it is left to the cache of searches, which expires."""
+    """True if the report may be cached: it has no errors, and it rests on no source that changes unseen."""
     searches = (search for claim in report.claims for search in claim.searches)
     return not report.has_errors and all(search.retriever.startswith((CONTEXT, INDEX)) for search in searches)
 

@@ -34,7 +34,7 @@ def plan_web_searches(tasks: Sequence[Task], pages: Sequence[Sequence[WebPage]])
 
 
 def _untried_query(task: Task, tasks: Sequence[Task]) -> str | None:
-    """Only the public facts on the same subject may lend it their words."""
+    """A query that no claim on this subject has sent. It borrows words only from claims that may be searched."""
     peers = [other for other in tasks if other.topic == task.topic and other.held is None and not other.is_opinion]
     tried = [query for other in peers for query in other.web.queries]
     kinds = list(dict.fromkeys(word for other in peers for word in kind_words(other.claim.statement)))

@@ -48,7 +48,7 @@ class JudgePrompt:
             warnings.warn(self.note, stacklevel=2)
 
     def messages(self, document: str, claim: str) -> list[dict[str, str]]:
-        """The document comes first, so that its claims share a prefix which the server can cache."""
+        """The prompt for one pair. The document comes first, so that the server can cache it for all its claims."""
         question = f"Document: {self.quote(document)}\nClaim: {self.quote(claim)}"
         if not self.tuned:
             choices = "True, False or Unknown" if self.three_way else "Yes or No"

@@ -37,7 +37,7 @@ class PunktCutter(Cutter):
 
 
 def punkt_cutter() -> PunktCutter | None:
-    """None if NLTK's punkt_tab data is not installed. Nothing is downloaded."""
+    """A Cutter that uses Punkt, or None if NLTK's punkt_tab data is not installed. Nothing is downloaded."""
     from nltk.tokenize.punkt import PunktTokenizer
 
     try:

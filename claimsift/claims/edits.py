@@ -50,7 +50,7 @@ def edited(text: str, edits: Iterable[Edit]) -> str:
 
 
 def _continuing(before: str, correction: str) -> str:
-    """A source's "Up to 4 h" loses its capital, and its bound too if that already stands before the span."""
+    """Fit a correction into the sentence: "Up to 4 h" loses its capital, and its "up to" if `before` ends so."""
     figure = _FIGURE.search(correction)
     if not figure or not any(value.bound and value.start == 0 for value in find_values(correction)):
         return correction
@@ -59,7 +59,7 @@ def _continuing(before: str, correction: str) -> str:
 
 
 def _reworded(words: str, correction: str, explanation: str) -> str:
-    """A correction that is only a value takes the place of the wrong value, and leaves the words around it."""
+    """What should stand in place of `words`. If the correction is only a value, only the wrong value changes."""
     right = next((value for value in find_values(correction) if value.text == correction), None)
     alike = [value for value in find_values(words) if right and value.dimension == right.dimension]
     if right is None or not alike or (right.dimension == CODE and _shares_a_word(words, alike[0], correction)):

@@ -57,7 +57,7 @@ class _Work:
             self.notes.append(f"The LLM's output was unusable ({reply.problem}), so the built-in splitter was used.")
 
     def context(self, before: int) -> dict[str, str]:
-        """The answer's opening usually names its subject, and the latest sentences say what a pronoun means."""
+        """The question, the subject and the text above. Of a long text, the opening and the latest part are kept."""
         earlier, half = self.row.answer[:before].strip(), _CONTEXT_CHARACTERS // 2
         if len(earlier) > _CONTEXT_CHARACTERS:
             earlier = f"{earlier[:half]} … {earlier[-half:]}"
@@ -154,7 +154,7 @@ def _has_claims(value: _Split) -> None:
 
 
 def _home_of(draft: _Drafted, answer: str, sentences: Sequence[Span]) -> Span:
-    """Models miscount, so the quote outranks the sentence's number."""
+    """The sentence that a draft came from. Models miscount, so its quote counts for more than its number."""
 
     def likelihood(sentence: Span) -> tuple[bool, bool, int]:
         shared = set(terms(draft.claim)).intersection(terms(answer[slice(*sentence)]))

@@ -187,11 +187,11 @@ class Names:
         return _Match(form.subject.name, cost, _lacking(shared, form.words) | (form.edition - set(shared)))
 
     def _may_follow(self, word: str, form: _Form) -> bool:
-        """A category may be added to a name, but only its documents tell "X2 Drill" from a model "X2 Pet"."""
+        """True for a legal form, or a word that the subject's documents use: "X2 Drill", but not "X2 Pet"."""
         return word in LEGAL_FORMS or self.mentions(form.subject.name, word)
 
     def _may_precede(self, words: list[str], form: _Form, is_owner: bool) -> bool:
-        """A brand may be added or misspelled, but not replaced by another."""
+        """True if these words may stand before the subject's name: its brand, even misspelled, but no other brand."""
         if len(words) == 1 and difflib.SequenceMatcher(None, words[0], form.words[0]).ratio() >= 0.75:
             return len(words[0]) > 4
         is_unbranded = is_owner and len(words) == 1 and not is_common(form.words[0])

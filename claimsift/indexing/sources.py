@@ -135,7 +135,7 @@ class Register:
         return None
 
     def name_for(self, location: str, name: str, old: SourceEntry | None) -> str:
-        """A file keeps its name until it moves. If another file has the name, the full path serves."""
+        """The name to store a file under: the one that it has, or its full path if another file has that name."""
         if old and (old.location == location or old.name == name):
             return old.name
         chosen = next((choice for choice in (name, printable(location)) if choice not in self._names), None)

@@ -98,7 +98,7 @@ class Store:
             return self._passages(rows), self._matrix([row[-1] for row in rows])
 
     def get(self, ids: Iterable[int]) -> list[Passage]:
-        """In the order asked. A passage that has been replaced since the search is left out: see `snapshot`."""
+        """The passages with these ids, in that order. Any that were replaced since are left out: see `snapshot`."""
         query = "SELECT source, subject, text, details FROM passages WHERE id = ?"
         with self.snapshot():
             return self._passages([row for number in ids for row in self._rows(query, int(number))])

@@ -92,7 +92,7 @@ def _could_name_file(name: str) -> bool:
 def _has_brand(name: str, brand: str) -> bool:
     """Whether the name holds the brand, or opens with its first word: "Brook P1" of "Brook Pumps"."""
     words = name_words(brand)
-    return name_key(brand) in name_key(name) or len(words) > 1 and name_words(name)[:1] == words[:1]
+    return name_key(brand) in name_key(name) or (len(words) > 1 and name_words(name)[:1] == words[:1])
 
 
 def is_policy(title: str) -> bool:
@@ -169,7 +169,9 @@ def _names_model(header: str, family: set[str], is_column: bool) -> bool:
     if not is_column and _is_topic(header, family):
         return False
     is_one_name = (0, len(header)) in name_spans(header) or header.istitle()
-    has_model = _MODEL_WORD.search(header) and not is_common(words[0]) or (is_column and re.search(r"[A-Z]\d", header))
+    has_model = (_MODEL_WORD.search(header) and not is_common(words[0])) or (
+        is_column and re.search(r"[A-Z]\d", header)
+    )
     return is_one_name and (is_of_family or bool(has_model))
 
 
@@ -249,7 +251,7 @@ def _file_names_subject(name: str, document: Document) -> bool:
 
 
 def _is_alias(alias: str, name: str) -> bool:
-    """Another title may leave out a brand or add a category, but not the word that tells a model from its siblings."""
+    """True if `alias` names the same model: it may drop a brand or add a category, but keeps "Pro" or "2"."""
     ours, theirs = set(name_words(name)), set(name_words(alias))
     telling = {word for word in ours - theirs if word in VARIANT_WORDS or word.isdigit()}
     is_too_short = len(alias) < 2 or alias.isdigit()  # "4" is a name only with its maker

@@ -42,7 +42,7 @@ def read(path: Path, kind: str, parse: Callable[[Callable[[int], bytes]], Any]) 
 
 
 def write(path: Path, kind: str, state: bytes, dump: Callable[[Callable[[bytes], int]], None]) -> None:
-    """A read-only folder or a full disk is no error: the next reader builds the index from SQLite."""
+    """Save the index if possible. If the folder is read-only or full, the next reader builds it from SQLite."""
     with suppress(OSError, RuntimeError):  # FAISS turns an error in its callback into the latter
         for old in path.parent.glob(f"*{path.name}.*.tmp"):
             if time.time() - old.stat().st_mtime > _ABANDONED_SECONDS:

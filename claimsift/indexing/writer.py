@@ -140,7 +140,7 @@ def _delete_entry(connection: sqlite3.Connection, source: int | None) -> None:
 
 
 def _toggle_in_fingerprint(connection: sqlite3.Connection, source: int) -> None:
-    """The fingerprint is the XOR of the sources' hashes, so order and history do not count."""
+    """Add a source to the fingerprint, or take it out. XOR does both, so order and history do not count."""
     row = connection.execute("SELECT name, hex(location), sha256, digest FROM sources WHERE id = ?", (source,))
     own = hashlib.sha256(json.dumps(row.fetchone()).encode()).hexdigest()
     (total,) = connection.execute("SELECT value FROM facts WHERE name = 'content'").fetchone() or ("0",)

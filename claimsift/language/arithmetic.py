@@ -140,7 +140,7 @@ def _range_fits(claimed: Value, stated: Value) -> bool:
 
 
 def _sides_fit(claimed: Value, stated: Value) -> bool:
-    """Each claimed side must be one of the source's, in any order."""
+    """True if each side of the claimed size is one of the stated size's, in any order."""
     if stated.shape != "size" or claimed.shape == "range" or len(claimed.amounts) > len(stated.amounts):
         return False
     free = list(range(len(stated.amounts)))

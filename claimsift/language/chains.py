@@ -113,7 +113,7 @@ def _groups(chain: list[Link]) -> list[list[Link]]:
 
 
 def _with_shared_magnitude(chain: list[Link]) -> list[Link]:
-    """In "2 to 3 million" both numbers are millions, and in "500 to 3 million" only one is."""
+    """Lend the second number's magnitude to the first where it fits: "2 to 3 million", not "500 to 3 million"."""
     if len(chain) != 2 or chain[1].joint not in ("range", "list"):
         return chain
     first, last = (link.measure.number for link in chain)

@@ -186,7 +186,7 @@ def _is_punctuation(mark: str, before: str, after: str) -> bool:
 
 
 def _is_letter_a_unit(spelling: str, number: Number, before: str, after: str, is_spaced: bool) -> bool:
-    """Some single letters also end names and codes. Any other spelling is a unit."""
+    """False for a single letter that only ends a name or a code here. True for any other spelling."""
     if spelling == "A":
         return not (is_spaced and re.match(r"-|\s[A-Z][a-z]", after))  # "2 A-levels"
     if spelling == "s":  # "the 1990s", "in her 30s", "Nova 5s"

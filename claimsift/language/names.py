@@ -65,8 +65,7 @@ def _starts_name(word: str, before: str) -> bool:
     bare = re.sub(r"['’]s$", "", word)
     if (
         word[0] == "("
-        or re.split("['’]", bare)[0].lower() in FUNCTION_WORDS
-        and not bare.isupper()
+        or (re.split("['’]", bare)[0].lower() in FUNCTION_WORDS and not bare.isupper())
         or bare in ("A", "I")
     ):
         return False
@@ -111,7 +110,7 @@ def are_siblings(first: str, second: str) -> bool:
         return False
     tails = [words[words.index(shared[0]) + 1 :] for words in (ours, theirs)]
     differing = set(tails[0]) ^ set(tails[1])
-    return any(word in VARIANT_WORDS or any(c.isdigit() for c in word) and marks_variant(word) for word in differing)
+    return any(word in VARIANT_WORDS or (any(c.isdigit() for c in word) and marks_variant(word)) for word in differing)
 
 
 def opening_name(sentence: str) -> str:

@@ -45,7 +45,7 @@ class Number:
 
 
 def fraction_step(denominator: float) -> float:
-    """A fraction is taken to be more exact than its denominator: "half" is not 0.3."""
+    """The precision of a fraction. It is finer than its denominator, so that "half" does not match 0.3."""
     return 1 / (4 * denominator)
 
 
@@ -66,7 +66,7 @@ def with_magnitude(text: str, number: Number, is_money: bool) -> Number:
 
 
 def _abbreviates_magnitude(short: re.Match[str], number: Number) -> bool:
-    """Without a currency before it, "m" may be metres, "K" kelvins and "B" part of a name."""
+    """True if the letters multiply the number. Otherwise "m" is metres, "K" kelvins and "B" part of a name."""
     text, is_spaced, letters = short.string, bool(short[1]), short[2]
     if letters in ("bn", "mn", "mln", "tn") or _CURRENCY_AFTER.match(text, short.end()):
         return True

@@ -34,13 +34,15 @@ def with_boxes_read(block: Block) -> list[Block]:
     if not all(names):
         return [block]
     crosses_tick = UNTICKED in marks  # beside empty boxes, a cross marks the choice
-    options = [(name, mark in _YES or crosses_tick and mark in "✗✘✕✖") for name, mark in zip(names, marks, strict=True)]
+    options = [
+        (name, mark in _YES or (crosses_tick and mark in "✗✘✕✖")) for name, mark in zip(names, marks, strict=True)
+    ]
     block = _under_label(block, as_label(question)) if question else block
     return _chosen(replace(block, tabular=True), options)
 
 
 def _with_typed_boxes_drawn(text: str) -> str:
-    """ "[x]" is a box where it opens the text or has company. Alone within a line it may be a placeholder."""
+    """Turn "[x]" and "[ ]" into boxes, unless there is only one, within a line, where it may be a placeholder."""
     if not _TYPED_BOX.match(text) and len(_TYPED_BOX.findall(text)) < 2:
         return text
     return _TYPED_BOX.sub(lambda box: UNTICKED if box[1] == " " else TICKED, text)

@@ -118,7 +118,7 @@ def _blocks(path: tuple[str, ...], text: str, place: str) -> Iterator[Block]:
     is_body = not path or key_of(path[-1]) in _TEXT_KEYS
     has_sentences = len(text.split()) > 25 and is_prose(text) and (". " in text or ".\n" in text)
     has_paragraphs = "\n" in text and (is_body or any(map(is_prose, text.split("\n"))))
-    if not (has_sentences or has_paragraphs or is_body and is_prose(text)):
+    if not (has_sentences or has_paragraphs or (is_body and is_prose(text))):
         yield from with_boxes_read(row)
         return
     headings = path[:-1] if is_body else path

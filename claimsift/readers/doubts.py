@@ -10,7 +10,7 @@ _doubts: ContextVar[list[str]] = ContextVar("doubts")
 
 
 def note_doubt(doubt: str) -> None:
-    """Nothing is told outside `warning_of_doubts`, as for a row's context, where there is no file to mend."""
+    """Report a doubt to `warning_of_doubts`. Outside that block, as for a row's context, do nothing."""
     _doubts.get([]).append(doubt)
 
 

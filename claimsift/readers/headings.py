@@ -41,13 +41,13 @@ def first_heading(node: Node) -> Node | None:
 
 
 def holds_heading(node: Node) -> bool:
-    return node.kind == "heading" or node.kind == "box" and any(map(holds_heading, node.children))
+    return node.kind == "heading" or (node.kind == "box" and any(map(holds_heading, node.children)))
 
 
 def states_something(heading: Node, following: list[Node]) -> bool:
-    """A heading may be a claim in itself: "Up to 8 hours on one charge"."""
+    """True if a heading is a claim in itself: "Up to 8 hours on one charge"."""
     text = re.sub(r"^[\d.]+ (?=[A-Z][a-z])", "", heading.text)
-    if not following or following[0].kind == "heading" and following[0].level <= heading.level:
+    if not following or (following[0].kind == "heading" and following[0].level <= heading.level):
         return (
             heading.level > 1 and not text.endswith("?") and (len(text.split()) > 2 or any(map(str.isdigit, text)))
         )  # it heads nothing
@@ -87,7 +87,7 @@ def lead_in(before: Node, node: Node, current: str) -> str:
     last = _edge(before, -1)
     sentence = split_sentences(last.text)[-1] if last.kind == "text" and last.text else ""
     breaks_off = sentence[-1:].isalpha() and len(sentence.split()) > 2 and BULLET.sub("", first.words[:9])[:1].islower()
-    if not (sentence.endswith(":") or is_list and breaks_off):
+    if not (sentence.endswith(":") or (is_list and breaks_off)):
         return ""
     return " ".join(as_label(sentence).split()[-_LONGEST_LEAD_IN:])
 

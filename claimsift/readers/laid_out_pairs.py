@@ -45,7 +45,9 @@ def _names_group(node: Node) -> bool:
 
 
 def _holds_rows(node: Node) -> bool:
-    return node.kind in ("pair", "table") or bool(node.children) and all(part.kind == "pair" for part in node.children)
+    return node.kind in ("pair", "table") or (
+        bool(node.children) and all(part.kind == "pair" for part in node.children)
+    )
 
 
 def _is_header(node: Node) -> bool:

@@ -47,7 +47,7 @@ def takes_power(before: str) -> bool:
 
 def raised(before: str, mark: str) -> str:
     """What raised text becomes: an exponent, nothing if it marks a footnote, or itself ("™", "th")."""
-    if re.fullmatch(r"[-−]\d{1,2}", mark) or mark in ("2", "3") and takes_power(before):
+    if re.fullmatch(r"[-−]\d{1,2}", mark) or (mark in ("2", "3") and takes_power(before)):
         return mark.translate(_RAISED)
     follows_ten = re.search(r"(?:[x×*·<>≤≥~(] ?|^|\s)10$", before[-8:])
     ends_name = _NAMED_TEN.search(before[-24:])  # a version, with a footnote
@@ -85,7 +85,7 @@ def is_prose(text: str) -> bool:
 
 
 def is_link(text: str) -> bool:
-    return len(text) < 2000 and bool(_LINK.fullmatch(text)) or text.startswith("data:image/")
+    return (len(text) < 2000 and bool(_LINK.fullmatch(text))) or text.startswith("data:image/")
 
 
 def as_label(text: str) -> str:
@@ -132,5 +132,5 @@ def is_dash(text: str) -> bool:
 def is_unit(text: str) -> bool:
     """Whether this looks like "kg", "[mm]", "Hz" or "l/min", and not like a word, a tick or a figure."""
     text = text.strip("()[]")
-    is_word = len(text) > 2 and text.istitle() or text in "✓✔✗✘•-–—"
+    is_word = (len(text) > 2 and text.istitle()) or text in "✓✔✗✘•-–—"
     return bool(_UNIT.fullmatch(text)) and not is_figure(text) and not is_word

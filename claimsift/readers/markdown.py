@@ -60,7 +60,7 @@ def opening_heading(root: Node) -> str:
     """The heading that stands above all the others, if there is one."""
     nodes = root.children if root.kind == "box" else [root]
     headings = [node for node in nodes if node.kind == "heading"]
-    if not headings or headings[0].level > 1 and headings[0] is not nodes[0]:
+    if not headings or (headings[0].level > 1 and headings[0] is not nodes[0]):
         return ""
     outranks = all(other.level > headings[0].level for other in headings[1:])
     return headings[0].text if outranks or headings[0].level == 1 else ""

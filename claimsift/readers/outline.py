@@ -130,12 +130,12 @@ class _Outline:
                 self._below_heading(node, open_headings[-1][0] if follows_heading else 0, following, here)
 
     def _heading(self, node: Node, following: list[Node], within: _Within, is_other_voice: bool) -> None:
-        """A heading that states a fact is also a block of its own."""
+        """Add a heading as a block of its own if it states a fact."""
         if not is_other_voice and key_of(node.text) not in self.titles and states_something(node, following):
             self._add(node, node.text, "", within, tabular=False)
 
     def _below_heading(self, node: Node, rank: int, following: list[Node], within: _Within) -> None:
-        """A heading with one short line below it is a label and its value. `rank` is that of a heading just above."""
+        """Visit a node. One short line alone under a heading of `rank` becomes a value that the heading labels."""
         alone = not following or 0 < heading_level(following[0], following[1:]) <= rank
         plain = node.kind == "text" and not is_prose(node.text) and not split_label(node.text)
         if rank and alone and plain and is_label(label := within.headings[-1]) and not NOTES.fullmatch(label):
@@ -230,7 +230,7 @@ class _Outline:
                 self.visit(cell, here)
 
     def _add(self, node: Node, text: str, label: str, within: _Within, *, tabular: bool) -> None:
-        says_something = any(map(str.isalnum, text)) or label and text
+        says_something = any(map(str.isalnum, text)) or (label and text)
         is_list_number = not label and re.fullmatch(r"\d{1,2}[.)]", text)
         if not says_something or is_list_number or _CALL_TO_ACTION.fullmatch(text):
             return

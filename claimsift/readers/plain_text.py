@@ -16,11 +16,11 @@ def read(data: bytes) -> list[Document]:
 
 
 def read_string(text: str, title: str = "") -> list[Document]:
-    """A first line that is a bare name becomes the title."""
+    """Read plain text. A first line that is a bare name becomes the title."""
     first, _, rest = text.strip().partition("\n")
     first = as_label(first) if len(first) <= 200 and not GAP.search(first) else ""
     names = [title] if title else []
-    if first and rest and (first == title or _is_name(first) and not runs_on(first, rest.partition("\n")[0].strip())):
+    if first and rest and (first == title or (_is_name(first) and not runs_on(first, rest.partition("\n")[0].strip()))):
         only_names = first == title or not any(word.islower() for word in first.split())
         title, text = title or first, rest if only_names else text
         names = list(dict.fromkeys([*names, first]))

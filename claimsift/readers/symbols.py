@@ -22,7 +22,7 @@ def character(code: int, font: str) -> str:
     letter = chr(min(code, 0x10FFFF))
     is_private = _PRIVATE <= code <= _PRIVATE + 0xFF
     own_code = code - _PRIVATE if is_private else code
-    if own_code == 0x20 or letter.isspace() and code < 0x80:
+    if own_code == 0x20 or (letter.isspace() and code < 0x80):
         return " " if is_private else letter
     if _PICTURE_FONT.search(font) and own_code <= 0xFF:
         return (_WINGDINGS_2 if re.search(r"dings.?2", font) else _WINGDINGS).get(own_code, "•")

@@ -68,7 +68,7 @@ def _heading_or_text(line: str, after: str, *, opens_paragraph: bool) -> Node:
 
 
 def _add_row(nodes: list[Node], row: list[Node], *, indented: bool) -> None:
-    """A row goes on a table of its own width, or below a header that has an empty corner."""
+    """Add the row to the table above if it is as wide, counting an empty corner, or else start a new table."""
     rows = nodes[-1].rows if nodes else []
     if len(rows) == 1 and len(rows[0]) == len(row) - 1 and nodes[-1].style == "indented":
         rows[0].insert(0, Node())
@@ -94,10 +94,10 @@ def _joined(nodes: list[Node]) -> list[Node]:
 def runs_on(last: str, line: str) -> bool:
     if not line or BULLET.match(line) or split_label(line) or re.match(r"\d{1,2}[.)] ", line):
         return False
-    if last.endswith(":") or last.endswith((".", "!", "?")) and len(last) > 120:
+    if last.endswith(":") or (last.endswith((".", "!", "?")) and len(last) > 120):
         return False
-    continues = line.split()[0].islower() and len(last.split()) > 4 or last.endswith(",")
-    return continues or len(last) >= _WRAP_WIDTH and not split_label(last)
+    continues = (line.split()[0].islower() and len(last.split()) > 4) or last.endswith(",")
+    return continues or (len(last) >= _WRAP_WIDTH and not split_label(last))
 
 
 def _is_heading(line: str, after: str, *, opens_paragraph: bool) -> bool:

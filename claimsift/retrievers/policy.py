@@ -1,13 +1,14 @@
 """The source policy: which claims stay off the web, and why."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 from claimsift.documents import Passage
 from claimsift.indexing.passages import search_text
 from claimsift.indexing.search import Library
 from claimsift.language.names import looks_proper, name_key, name_spans, name_words
-from claimsift.language.sentence_breaks import sentence_spans
+from claimsift.language.sentence_breaks import sentence_spans, split_sentences
 from claimsift.language.words import atoms, findable_terms, term, term_set, terms
 from claimsift.records import Claim, Row
 from claimsift.settings import Settings
@@ -20,6 +21,32 @@ _HEADING = re.compile(r"^(?:(#{1,6}) .*|.*:\**|\*\*.*\*\*|<h\d.*|[^\W\d][^.!?:\n
 _POLICY_WORDS = term_set("policy terms conditions agreement handbook faq overview general introduction")
 # The likeness of a claim and a policy's passage that makes them one topic: alone, and with a heading's word shared.
 _ALIKE, _ALIKE_UNDER_HEADING = 0.5, 0.25
+
+
+@dataclass(frozen=True)
+class _PrivateText:
+    """The part of one row that stays local."""
+
+    sentences: set[str]
+    terms: set[str]
+    public_terms: set[str]  # those that the answer also uses in its other sentences
+    includes_question: bool
+
+    def shapes(self, claim: Claim, sentence: str, follows_private: bool) -> bool:
+        """True if the claim, though not private itself, takes its subject or its words from the private text."""
+        own = set(terms(f"{claim.statement} {claim.subject or ''}"))
+        names = set(terms(claim.subject or " ".join(_names_in(claim.statement))))
+        written, only_private = set(terms(sentence)), self.terms - self.public_terms
+        if sentence in self.sentences:
+            names_its_own_subject = bool(names) and names <= written
+            return not names_its_own_subject or bool(names & only_private)
+        if follows_private and _REFERS_BACK.match(sentence) and not names & written:
+            is_named_person = bool(names and _PERSON.match(sentence))
+            return not is_named_person or bool(names & self.terms)
+        if not names:
+            is_whole_sentence = sentence[:1].isupper() and sentence.endswith((".", "!"))
+            return (follows_private and not is_whole_sentence) or bool(own & self.terms) or self.includes_question
+        return bool(own & only_private)
 
 
 class Policy:
@@ -42,7 +69,7 @@ class Policy:
         return self._with_dependents(row, claims, reasons)
 
     def holds_private_term(self, text: str) -> bool:
-        """Whatever its case, spacing and inflection."""
+        """True if the text has one of the private terms, whatever its case, spacing and inflection."""
         words = atoms(text.lower())
         stems = f" {' '.join(map(term, words))} "
         runs = {"".join(words[start : start + length]) for start in range(len(words)) for length in range(1, 7)}
@@ -64,35 +91,30 @@ class Policy:
     def _with_dependents(self, row: Row, claims: Sequence[Claim], reasons: list[str | None]) -> list[str | None]:
         """Also hold a claim that would carry a private one's words, or that only makes sense beside it."""
         sentences = [_sentence_of(row, claim) for claim in claims]
-        held = [claim.statement for claim, reason in zip(claims, reasons, strict=True) if reason]
-        # The question, and the answer behind given claims, may say whose facts they are.
-        around = [row.question or "", *(row.answer[slice(*s)] for s in sentence_spans(row.answer) if row.claims)]
-        framing = [text for text in around if self._is_private_text(text)]
-        private_terms = {found for text in held + framing for found in terms(text)}
-        private_sentences = {sentence for sentence, reason in zip(sentences, reasons, strict=True) if reason}
-        private_sentences |= set(filter(self._is_private_text, sentences))
-        written = {found for text in sentences if text not in private_sentences for found in terms(text)}
-
-        def depends(claim: Claim, sentence: str, follows_private: bool) -> bool:
-            own = set(terms(f"{claim.statement} {claim.subject or ''}"))
-            names = set(terms(claim.subject or " ".join(_names_in(claim.statement))))
-            if sentence in private_sentences:
-                return not names or not names <= set(terms(sentence)) or bool(names & private_terms - written)
-            if follows_private and _REFERS_BACK.match(sentence) and not names & set(terms(sentence)):
-                return not (names and _PERSON.match(sentence)) or bool(names & private_terms)
-            if not names:
-                is_next_item = follows_private and not (sentence[:1].isupper() and sentence.endswith((".", "!")))
-                return is_next_item or bool(own & private_terms) or (row.question or "") in framing
-            return bool(own & private_terms - written)
-
+        private = self._private_text(row, claims, sentences, reasons)
         sections = list(self._private_sections(row.answer))
         final: list[str | None] = []
         for claim, sentence, reason in zip(claims, sentences, reasons, strict=True):
             follows_private = bool(claim.span and final and final[-1])
             is_in_section = claim.span and any(start <= claim.span[0] < end for start, end in sections)
-            is_dependent = reason is None and (is_in_section or depends(claim, sentence, follows_private))
+            is_dependent = reason is None and (is_in_section or private.shapes(claim, sentence, follows_private))
             final.append("it draws on text that stays local" if is_dependent else reason)
         return final
+
+    def _private_text(
+        self, row: Row, claims: Sequence[Claim], sentences: Sequence[str], reasons: Sequence[str | None]
+    ) -> _PrivateText:
+        held = [number for number, reason in enumerate(reasons) if reason]
+        # The question, and the answer behind given claims, may say whose facts they are.
+        around = [row.question or "", *(split_sentences(row.answer) if row.claims else [])]
+        framing = list(filter(self._is_private_text, around))
+        private_sentences = {sentences[number] for number in held} | set(filter(self._is_private_text, sentences))
+        return _PrivateText(
+            sentences=private_sentences,
+            terms=_terms_of([*(claims[number].statement for number in held), *framing]),
+            public_terms=_terms_of(text for text in sentences if text not in private_sentences),
+            includes_question=(row.question or "") in framing,
+        )
 
     def _private_sections(self, answer: str) -> Iterator[tuple[int, int]]:
         """What stands under a heading such as "Our plans", up to the next heading of its rank or the list's end."""
@@ -108,8 +130,12 @@ class Policy:
         return bool(speaks_for_us or (self._terms and self.holds_private_term(text)))
 
 
+def _terms_of(texts: Iterable[str]) -> set[str]:
+    return {found for text in texts for found in terms(text)}
+
+
 def _is_first_person(text: str) -> bool:
-    """Not in a name or a title: "World War I", "sang in My Fair Lady"."""
+    """True if the text says "we", "our" or "I", other than in a name such as "World War I" or "My Fair Lady"."""
     for match in _FIRST_PERSON.finditer(text):
         before, after = text[max(0, match.start() - 40) : match.start()], text[match.end() : match.end() + 2]
         words = before.split()

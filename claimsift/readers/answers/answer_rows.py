@@ -162,7 +162,7 @@ def _meaning(role: str, value: Any, record: Record) -> Any:
 
 
 def _is_totals_or_units(row: Row, *, is_first: bool) -> bool:
-    """A spreadsheet's row of totals, or of units below its header. Any other row with an empty answer is kept."""
+    """True for a spreadsheet's row of totals, or of units below its header."""
     if row.answer or row.error:
         return False
     if row.id or row.subject:

@@ -17,7 +17,7 @@ _UNSAVED = "\0"  # stands for a formula with no saved value; no cell can hold th
 
 
 def workbook_records(file: IO[bytes], name: str, suffix: str, roles: Roles, warn: Warn) -> Iterator[Record]:
-    """Hidden rows and columns are read like the others. A sheet that is not read gets a warning."""
+    """The records of each visible sheet that has the main column, hidden rows included. Other sheets get a warning."""
     tables = [(s, Table(iter(s.rows), f"{name}, sheet {s.name}, row", roles)) for s in _sheets(file, suffix)]
     visible = [(sheet, table) for sheet, table in tables if table.has_rows and not sheet.is_hidden]
     # If no sheet will do, the first is read, so that the error lists its columns.

@@ -119,7 +119,7 @@ def _is_card(element: Any, subject: str) -> bool:
     if element.tag not in ("a", "li", "article", "div") or len(element) > 12:
         return False
     titles = list(islice(element.iter("h2", "h3", "h4", "h5", "h6"), 2))
-    if len(titles) != 1 or len(text := text_of(element)) > _LONGEST_CARD or subject and subject in text_of(titles[0]):
+    if len(titles) != 1 or len(text := text_of(element)) > _LONGEST_CARD or (subject and subject in text_of(titles[0])):
         return False
     if next(element.iter("table", "dl"), None) is not None or element.xpath(
         "ancestor::table | ancestor::*[@role='row']"

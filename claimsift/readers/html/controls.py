@@ -52,7 +52,7 @@ def _list_option_buttons(root: Any) -> None:
 
 def _states_fact(box: Any) -> bool:
     """Whether the box records an answer, as on a checklist, and is not for the visitor to tick."""
-    if box.get("readonly") is not None or is_cell(box.getparent()) and not box.xpath("ancestor::form"):
+    if box.get("readonly") is not None or (is_cell(box.getparent()) and not box.xpath("ancestor::form")):
         return True
     if box.get("disabled") is not None:
         return box.get("type") != "radio" or not box.xpath("ancestor::form | ancestor::fieldset//input[not(@disabled)]")

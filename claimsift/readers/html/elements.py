@@ -68,7 +68,7 @@ class _LayoutBuilder:
     def __init__(self, root: Any) -> None:
         self.blocks: set[Any] = set()  # the elements that break a line, or hold one that does
         for element in root.iter():
-            breaks = element.tag not in INLINE and not _is_inline_widget(element) or _CELL_ROLES & roles(element)
+            breaks = (element.tag not in INLINE and not _is_inline_widget(element)) or _CELL_ROLES & roles(element)
             if breaks and (element.tag == "hr" or any(map(str.strip, element.itertext()))):
                 while element is not None and element not in self.blocks:
                     self.blocks.add(element)

@@ -72,7 +72,7 @@ def _joined(run: list[Any], texts: list[str]) -> str:
         tag = "" if isinstance(part, str) else part.tag
         border = f"{pieces[-1][-3:]}|{text[:4]}" if pieces and tag not in ("sub", "sup") else ""
         may_be_one_word = {tag, last_tag} <= _WITHIN_WORDS | {""}
-        if _TWO_THINGS.search(border) or not may_be_one_word and _TWO_WORDS.search(border):
+        if _TWO_THINGS.search(border) or (not may_be_one_word and _TWO_WORDS.search(border)):
             pieces.append(" ")
         pieces.append(text)
         last_tag = tag

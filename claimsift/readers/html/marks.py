@@ -42,7 +42,7 @@ def _resolve_raised(root: Any) -> None:
         set_text(mark, shown or " " * (mark.tail or " ")[0].isalnum())
     for link in root.xpath("//a[not(*)]"):
         text, leads_down = text_of(link), link.get("href", "").startswith("#")
-        if FOOTNOTE_MARK.fullmatch(text) and (text[0] == "[" or leads_down and _follows_text(link)):
+        if FOOTNOTE_MARK.fullmatch(text) and (text[0] == "[" or (leads_down and _follows_text(link))):
             set_text(link, "")
 
 

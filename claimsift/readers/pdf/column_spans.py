@@ -33,7 +33,7 @@ class ColumnSpans:
             for phrase, hit in zip(line, hits, strict=True):
                 if len(hit) == 1:
                     hit[0][:] = min(hit[0][0], phrase.left), max(hit[0][1], phrase.right)
-                elif not hit and (len(line) > 1 and self._is_own_column(phrase, line, extents) or not extents):
+                elif not hit and ((len(line) > 1 and self._is_own_column(phrase, line, extents)) or not extents):
                     extents.append([phrase.left, phrase.right])
         self.extents = sorted(extents)
 

@@ -49,7 +49,7 @@ def _continues_table(last: Node, node: Node) -> bool:
     if not (last.kind == node.kind == "table" and last.page != node.page and len(last.rows[0]) == len(node.rows[0])):
         return False
     has_own_header = all(cell.strong or cell.header for cell in node.rows[0] if cell.text)
-    return _repeats_header(last, node) or not has_own_header and bool(split_header(last.rows)[1])
+    return _repeats_header(last, node) or (not has_own_header and bool(split_header(last.rows)[1]))
 
 
 def _repeats_header(table: Node, rest: Node) -> bool:
@@ -61,7 +61,7 @@ def _continues_sentence(last: Node, node: Node) -> bool:
     if not breaks_off or node.kind != "text" or opens_item(node.text):
         return False
     is_address = re.match(r"\S*(?:@|://|www\.)", node.text)
-    return node.text[:1].islower() and not is_address or is_unfinished(last.text)
+    return (node.text[:1].islower() and not is_address) or is_unfinished(last.text)
 
 
 def _nested(pieces: list[Piece], depth: int) -> list[Node]:
@@ -84,7 +84,7 @@ def _nested(pieces: list[Piece], depth: int) -> list[Node]:
 def _shares_run(last: Piece, piece: Piece, depth: int) -> bool:
     is_same_column = last.column[depth : depth + 1] == piece.column[depth : depth + 1]
     are_paragraphs = all(node.kind == "text" and is_prose(node.text) for node in (last.nodes[-1], piece.nodes[0]))
-    return is_same_column or len(last.column) > depth and are_paragraphs
+    return is_same_column or (len(last.column) > depth and are_paragraphs)
 
 
 def _with_lists(nodes: list[Node]) -> list[Node]:

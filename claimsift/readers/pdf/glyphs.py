@@ -27,7 +27,7 @@ class _Font(NamedTuple):
     def is_bold_beside(self, usual: "_Font") -> bool:
         if not _NAMED.search(self.name + usual.name):
             return self.weight > usual.weight * 1.05 > 0
-        return bool(_BOLD.search(self.name) or _MEDIUM.search(self.name) and not _MEDIUM.search(usual.name))
+        return bool(_BOLD.search(self.name) or (_MEDIUM.search(self.name) and not _MEDIUM.search(usual.name)))
 
 
 @dataclass(slots=True)

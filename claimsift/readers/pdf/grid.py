@@ -105,7 +105,7 @@ class _Rows:
         if not self.is_labelled[index]:
             return bool(row.label and row.values) and not self.is_banded and self._starts_above_label(index)
         if not row.label:
-            return row.repeats_label or pitch > 1.5 and not self.is_banded
+            return row.repeats_label or (pitch > 1.5 and not self.is_banded)
         return not self._continues_label(line, row)
 
     def _continues_label(self, line: Line, row: _Draft) -> bool:

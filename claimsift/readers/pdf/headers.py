@@ -26,7 +26,7 @@ def header_height(lines: list[Line], page: Page) -> int:
     is_plain = not all(phrase.bold for phrase in lines[0]) and not YEAR.search(lines[0][-1].text)
     has_corner = any(len(line) > len(cells) for line, cells in zip(lines[:height], values, strict=False))
     heads_figures = height < len(lines) and _amounts(values[height]) * 2 > len(values[height])
-    if is_plain and (is_one_row and has_corner or height > _MAX_PLAIN_LINES and not heads_figures):
+    if is_plain and ((is_one_row and has_corner) or (height > _MAX_PLAIN_LINES and not heads_figures)):
         height = 0  # what the cells hold will tell
     height = max(height, _height_by_rule(lines, values, labels_end, page))
     return height if any(len(line) > 1 for line in lines[height:]) else 0

@@ -68,11 +68,15 @@ def _stacks(near: Neighbours, body_size: float) -> list[list[Phrase]]:
 def _goes_below(stack: list[Phrase], line: Phrase, *, is_large: bool) -> bool:
     last = stack[-1]
     is_centred = abs(last.centre - line.centre) < line.size and abs(last.left - line.left) > 0.3
-    if not line.is_as_large_as(last) or is_caption(line.text) and is_centred or SCALE.search(line.text) and last.bold:
+    if (
+        not line.is_as_large_as(last)
+        or (is_caption(line.text) and is_centred)
+        or (SCALE.search(line.text) and last.bold)
+    ):
         return False
-    if is_caption(stack[0].text) and last.text.endswith(")") or is_centred and split_label(last.text) and last.bold:
+    if (is_caption(stack[0].text) and last.text.endswith(")")) or (is_centred and split_label(last.text) and last.bold):
         return False
-    reads_on = is_unfinished(last.text) or starts_midway(line.text) and len(last.text.split()) > 3
+    reads_on = is_unfinished(last.text) or (starts_midway(line.text) and len(last.text.split()) > 3)
     is_in_sentence = len(last.text.split()) > 7 and last.text[-1] not in ".:" and not last.bold and line.text[-1] == "."
     return last.bold == line.bold or is_large or reads_on or is_in_sentence
 

@@ -62,7 +62,7 @@ def _is_heading(piece: Piece, following: Piece, body_size: float) -> bool:
     is_large = first.size > 1.12 * body_size
     is_one_of_many = following.stands_out and _style(following) == _style(piece) and not text.isupper()
     is_plain_text = not first.bold and other.size > 0.92 * first.size and not following.stands_out
-    return (is_large or not is_one_of_many and len(text.split()) <= 16) and not is_plain_text
+    return (is_large or (not is_one_of_many and len(text.split()) <= 16)) and not is_plain_text
 
 
 def _is_in_title_block(before: Piece | None, piece: Piece, following: Piece, *, is_unique: bool) -> bool:
@@ -75,11 +75,11 @@ def _is_in_title_block(before: Piece | None, piece: Piece, following: Piece, *, 
     )
     if opens_item(following.first.text) and piece.box.left < following.box.left + 2:
         return False
-    if is_among_centred or is_centred and follows_title:
+    if is_among_centred or (is_centred and follows_title):
         return True
     is_nearer_title = before and piece.box.top - before.box.bottom < following.box.top - piece.box.bottom
     is_wordy = len(piece.nodes[0].text.split()) > 3 or any(map(str.isdigit, piece.nodes[0].text))
-    return is_unique and follows_title and bool(following.stands_out and before or is_nearer_title or is_wordy)
+    return is_unique and follows_title and bool((following.stands_out and before) or is_nearer_title or is_wordy)
 
 
 def _centre(piece: Piece) -> float:

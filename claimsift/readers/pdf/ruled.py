@@ -74,7 +74,10 @@ def _grid(phrases: list[Phrase], across: list[Rule], down: list[Rule], xs: list[
     is_pairs = len(xs) == 3  # then the first row may hold a value like any other
     cells = {
         (row, column): cell_of(
-            held.get((row, column), []), right - 2, is_name=column == 0 or row == 0 and not is_pairs, is_edge_known=True
+            held.get((row, column), []),
+            right - 2,
+            is_name=column == 0 or (row == 0 and not is_pairs),
+            is_edge_known=True,
         )
         for (row, column), right in rights.items()
     }

@@ -77,8 +77,8 @@ def _ends_section(row: UnruledRow, section: UnruledRow, is_indented: bool) -> bo
         return False
     if is_indented:
         return _indent(row, section) <= 2
-    is_subsection = section.cells[0].strong and not row.cells[0].strong or _indent(row, section) > 2
-    return _indent(row, section) < -2 or row.is_section and not is_subsection
+    is_subsection = (section.cells[0].strong and not row.cells[0].strong) or _indent(row, section) > 2
+    return _indent(row, section) < -2 or (row.is_section and not is_subsection)
 
 
 class _Accounts:

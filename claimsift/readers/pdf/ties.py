@@ -62,7 +62,7 @@ def _may_be_cells(left: Phrase, right: Phrase, near: Neighbours, prose: set[Phra
         first = next((other for other in under if other.bold != phrase.bold or other.size < 0.9 * phrase.size), None)
         return phrase.bold and first is not None and is_text(first) and abs(first.left - phrase.left) < 2 * first.size
 
-    are_texts = (is_text(left) or heads_text(left)) and (is_text(right) or right.bold and heads_text(left))
+    are_texts = (is_text(left) or heads_text(left)) and (is_text(right) or (right.bold and heads_text(left)))
     are_lead_ins = left.text.endswith(":") and right.text.endswith(":")
     are_labelled = split_label(left.text) and (split_label(right.text) or right.text.endswith(":"))
     differ_in_size = max(left.size, right.size) > 1.6 * min(left.size, right.size)
@@ -74,7 +74,7 @@ def _are_captioned(left: Phrase, right: Phrase, near: Neighbours) -> bool:
 
     def caption(phrase: Phrase) -> str:
         above, below = near.above(phrase), near.below(phrase)
-        if above and (is_caption(above.text) and phrase.text.endswith(")") or is_card(above, phrase)):
+        if above and ((is_caption(above.text) and phrase.text.endswith(")")) or is_card(above, phrase)):
             return phrase.text
         if below and (is_caption(below.text) or is_card(phrase, below)):
             return below.text
@@ -107,7 +107,7 @@ def _are_written_as_row(left: Phrase, right: Phrase, by_order: dict[int, Phrase]
         return False
     between = [by_order[order] for order in range(left.order + 1, right.order) if order in by_order]
     is_in_paragraph = right in prose and right.text[0].islower() and not between and len(right.text.split()) > 4
-    is_beside_text = is_in_paragraph or left in prose and (len(right.text) > 12 or len(between) > 1)
+    is_beside_text = is_in_paragraph or (left in prose and (len(right.text) > 12 or len(between) > 1))
     are_cell_lines = all(
         other.overlaps(cell.left, cell.right) and other.bold == cell.bold
         for other in between
@@ -140,6 +140,6 @@ def _are_labels_and_values(run: list[Tie]) -> bool:
     stand_alone = sum(opens_item(text) or split_label(text) is not None for pair in texts for text in pair)
     labels = sum((is_label(left) or len(left) < 20) and not starts_midway(left) for left, _ in texts)
     figures = sum(any(map(str.isdigit, right)) and not starts_midway(right) for _, right in texts)
-    marked = sum(left.bold and not right.bold or left.text.endswith(":") for left, right in run)
+    marked = sum((left.bold and not right.bold) or left.text.endswith(":") for left, right in run)
     is_table = labels >= 0.8 * len(run) and (figures >= 0.5 * len(run) or marked >= 0.8 * len(run))
     return len(run) >= 3 and stand_alone <= 0.25 * len(run) and is_table

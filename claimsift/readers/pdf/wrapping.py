@@ -14,7 +14,7 @@ _ITEM = re.compile(r"(?:\d{1,2}[.)]|\(\d{1,2}\)|[☐☑☒✓✔]|\*+|[†‡]) 
 
 def opens_item(text: str) -> bool:
     """Whether the text starts with a bullet, a box or a number of a list."""
-    return bool(BULLET.match(text) and len(text) > 1 or _ITEM.match(text))
+    return bool((BULLET.match(text) and len(text) > 1) or _ITEM.match(text))
 
 
 def is_unfinished(text: str) -> bool:
@@ -24,7 +24,7 @@ def is_unfinished(text: str) -> bool:
 def starts_midway(text: str) -> bool:
     """Whether the text opens with a small letter or a bracket, as the rest of a line does."""
     first = text.split()[0]
-    return first[0] == "(" or first.strip("(,.").islower() and not any(map(str.isdigit, first))
+    return first[0] == "(" or (first.strip("(,.").islower() and not any(map(str.isdigit, first)))
 
 
 def runs_on(before: Phrase, after: Phrase, right: float, *, is_edge_known: bool = False) -> bool:
@@ -34,10 +34,8 @@ def runs_on(before: Phrase, after: Phrase, right: float, *, is_edge_known: bool 
     if is_unfinished(before.text) or is_figure(f"{before.text} {after.text}"):
         return True
     words, next_words = before.text.split(), after.text.split()
-    if (
-        before.text.count("(") > before.text.count(")")
-        or is_figure(f"{words[-1]} {next_words[0]}")
-        and is_unit(next_words[0])
+    if before.text.count("(") > before.text.count(")") or (
+        is_figure(f"{words[-1]} {next_words[0]}") and is_unit(next_words[0])
     ):
         return True
     are_alike = words[-1] == next_words[-1] or words[:2] == next_words[:2]
@@ -46,7 +44,7 @@ def runs_on(before: Phrase, after: Phrase, right: float, *, is_edge_known: bool 
     first_word = (after.right - after.left) * (len(next_words[0]) + 1) / len(after.text)
     is_full = before.right + first_word > right - after.size
     if starts_midway(after.text):
-        return is_full or not split_label(after.text) and not split_label(before.text)
+        return is_full or (not split_label(after.text) and not split_label(before.text))
     return is_full and (is_edge_known or len(words) > 5) and not split_label(after.text)
 
 
@@ -72,8 +70,8 @@ def cell_of(phrases: list[Phrase], right: float, *, is_name: bool = False, is_ed
     text = lines[0].text if lines else ""
     is_edge_known |= bool(lines) and lines[-1].text.endswith(".")  # sentences fill their cell
     for before, line in pairwise(lines):
-        is_wrapped = (
-            is_name or runs_on(before, line, right, is_edge_known=is_edge_known) and not _starts_anew(before, line)
+        is_wrapped = is_name or (
+            runs_on(before, line, right, is_edge_known=is_edge_known) and not _starts_anew(before, line)
         )
         text = join(text, line.text) if is_wrapped else f"{text}\n{line.text}"
     return Node(text=text, strong=bool(lines) and all(line.bold for line in lines))

@@ -29,7 +29,7 @@ def normalise(rows: list[list[Node]], *, comma_locale: bool) -> None:
     quantities = {cell for cell in cells if _QUANTITY.fullmatch(cell.text)}
     marks = [_mark(number) for cell in quantities for number in _NUMBER.findall(cell.text)]
     commas, points = marks.count(","), marks.count(".")
-    if commas > points or commas and comma_locale:
+    if commas > points or (commas and comma_locale):
         for cell in cells:
             sure = cell in quantities and (commas > points or not points)
             cell.text = _NUMBER.sub(_with_point if sure else _with_point_if_proven, cell.text)

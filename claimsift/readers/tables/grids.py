@@ -210,7 +210,7 @@ def _holds_years(row: list[Node]) -> bool:
 
 
 def _holds_units(row: list[Node]) -> bool:
-    is_unnamed = not row[0].words or key_of(row[0].words[:20]) in UNIT_HEADERS and bool(distinct(row[1:]))
+    is_unnamed = not row[0].words or (key_of(row[0].words[:20]) in UNIT_HEADERS and bool(distinct(row[1:])))
     return is_unnamed and all(is_unit(cell.words) or is_dash(cell.words) for cell in distinct(row[1:]))
 
 

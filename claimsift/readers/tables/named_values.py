@@ -211,8 +211,8 @@ def _key_name(header: str, key: str) -> str:
 
 def _opens_section(row: list[Node]) -> bool:
     """Tell a section's row from a label whose value is missing."""
-    is_marked = row[0].strong or row[0].kind == "heading" or row[0].text.endswith(":") and len(row) > 2
-    return row[0] is row[1] or is_marked or row[0].text.isupper() and len(row[0].text) > 4
+    is_marked = row[0].strong or row[0].kind == "heading" or (row[0].text.endswith(":") and len(row) > 2)
+    return row[0] is row[1] or is_marked or (row[0].text.isupper() and len(row[0].text) > 4)
 
 
 def _column_names(header: Header, columns: ColumnRoles) -> dict[int, str]:

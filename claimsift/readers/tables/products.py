@@ -56,7 +56,7 @@ def _reads_as_names(texts: list[str]) -> bool:
 
 def _is_measurement(text: str) -> bool:
     """ "187 g" is one, and "100% Bran" is not."""
-    return is_yes_or_no(text) or is_amount(text) and not re.search(r" [A-Z][a-z]{2}", text)
+    return is_yes_or_no(text) or (is_amount(text) and not re.search(r" [A-Z][a-z]{2}", text))
 
 
 def _are_full_names(texts: list[str]) -> bool:

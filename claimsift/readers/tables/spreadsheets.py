@@ -89,7 +89,7 @@ def _table_start(rows: Grid) -> int:
     ]
     needed = usual if usual < 3 else max(3, usual * 0.6)
     return next(
-        (index for index, width in enumerate(spread) if width >= needed or not rows[index][0].text and width > 1), 0
+        (index for index, width in enumerate(spread) if width >= needed or (not rows[index][0].text and width > 1)), 0
     )
 
 

@@ -103,7 +103,7 @@ def _row(record: ExportRow, option_names: dict[str, str]) -> _Row:
     keys = _by_key(record)
     for path, text in record.fields:
         key = key_of(path[-1])
-        ties_rows = key in _PARENT_KEYS or key in _GROUP_KEYS and _is_group_id(key, keys)
+        ties_rows = key in _PARENT_KEYS or (key in _GROUP_KEYS and _is_group_id(key, keys))
         if option := _OPTION.fullmatch(key):
             name = option_names[option[1]] = keys.get(f"{option[1]}name") or option_names.get(option[1], "")
             if option[2].startswith("value") and text not in ("", _NO_OPTION):

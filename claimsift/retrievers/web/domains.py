@@ -15,7 +15,7 @@ _TRACKING = ("utm_", "fbclid", "gclid", "mc_", "ref")
 
 
 def _host_and_path(address: str) -> tuple[str, str]:
-    """Of a URL, or of a domain as people write one. The host is empty if there is none."""
+    """The host and path of a URL, or of a domain as people write one. The host is empty if there is none."""
     try:
         parts = urlsplit(address.strip() if "://" in address else f"//{address.strip()}")
         host = (parts.hostname or "").lstrip("*").strip(".").encode("idna").decode()

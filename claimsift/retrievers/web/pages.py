@@ -69,7 +69,7 @@ class ParsedPage:
         return shingles_of(" ".join(f"{passage.label} {passage.text}" for passage in self._passages))
 
     def about(self, subject: str | None, identity: Identity) -> Excerpt | None:
-        """None if the page is about a namesake or a sibling, or never names the subject."""
+        """The page's passages on the subject, or None if it is about a namesake or a sibling, or never names it."""
         key = subject, identity.kinds & findable_terms(self.page.title)
         if key not in self._excerpts:
             self._excerpts[key] = self._excerpt(*key)
@@ -130,14 +130,14 @@ class ParsedPage:
 
 
 def _as_markdown(page: WebPage) -> str:
-    """Text taken from a web page is not wrapped, so no line may run on. A heading shows the reader what it is."""
+    """The page's text with each line as a paragraph, so that none runs on, and with its title as a heading."""
     text = re.sub(r"(?m)^([^|\t\n]+)\n(?!\n|[-=]{3})", r"\1\n\n", page.text)
     is_marked = not page.title or text.startswith(("<", "---", "{")) or re.search(r"(?m)^# ", text)
     return text if is_marked else f"# {page.title}\n\n{text}"
 
 
 def _is_one(ours: str, theirs: str, kinds: frozenset[str]) -> bool:
-    """A town, its bridge and the bridge's museum are three subjects. A category may follow a model's name."""
+    """True if two names mean one thing. "X2 Kettle" may be the X2, but a bridge's museum is not the bridge."""
     first, second = name_words(ours), name_words(split_name(theirs)[0])
     adds_category = any(c.isdigit() for c in ours) or (set(first) < set(second) and term(second[-1]) in kinds)
     return first[-1:] == second[-1:] or name_key(ours) == name_key(theirs) or adds_category

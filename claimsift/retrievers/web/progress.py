@@ -41,7 +41,7 @@ class WebQuery(Query):
 
     @classmethod
     def of(cls, query: Query) -> "WebQuery":
-        """A plain Query is sent as it is, and shares no pages."""
+        """The query as a WebQuery. A plain Query is sent as it is, and shares no pages."""
         return query if isinstance(query, WebQuery) else cls(**dict(query), search=query.text, keywords=query.text)
 
 

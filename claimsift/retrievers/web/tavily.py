@@ -104,7 +104,7 @@ class TavilySearch:
         return searched
 
     def _fetch_missing_texts(self, searched: Searched, budget: Budget) -> None:
-        """A result's `content` is a generated summary, so a page that came without its own text is fetched."""
+        """Fetch the pages that came without their text. A result's `content` is only a generated summary."""
         assert self._service is not None
         blank = [page.url for page in searched.pages if not page.text and not self._domains.objection(page.url)]
         if not blank:
