@@ -132,9 +132,14 @@ def _in_scale_of(default_unit: Unit | None, measure: Measure) -> Measure:
     return replace(measure, number=measure.number.times(default_unit.scale)) if is_scaled else measure
 
 
+def _without_degree_sign(measure: Measure) -> Measure:
+    return replace(measure, unit=None) if measure.unit and measure.unit.dimension == ANGLE else measure
+
+
 def _group_values(text: str, measures: list[Measure], joint: str, unit: Unit) -> list[Value]:
+    """Numbers that share a unit, as one size or range if their joint allows it, or else as a value each."""
     if unit.dimension == TEMPERATURE:  # "32° to 95° F"
-        measures = [replace(m, unit=None) if m.unit and m.unit.dimension == ANGLE else m for m in measures]
+        measures = list(map(_without_degree_sign, measures))
     is_uniform = all((measure.unit or unit).dimension == unit.dimension for measure in measures)
     if joint == "size" and is_uniform and unit.dimension in _SIZE_DIMENSIONS:
         return [quantity(measures, unit, "size")]

@@ -18,10 +18,17 @@ _FOREIGN_SMALL_WORDS = frozenset(
 
 def is_foreign(text: str) -> bool:
     """True only on clear signs. Names, codes and jargon are in no dictionary, and yet English."""
+    return _is_in_other_script(text) or _has_foreign_words(text)
+
+
+def _is_in_other_script(text: str) -> bool:
     letters = [character for character in text if character.isalpha()]
     in_other_script = sum(character > _LAST_LATIN for character in letters)
-    if in_other_script >= _LEAST_LETTERS and 4 * in_other_script > len(letters):
-        return True
+    return in_other_script >= _LEAST_LETTERS and 4 * in_other_script > len(letters)
+
+
+def _has_foreign_words(text: str) -> bool:
+    """True if foreign small words outnumber English ones, or every word is unknown and some have accents."""
     words = re.findall(r"(?<![\w'’.-])(?<!\d )[^\W\d_]+(?![\w'’-])", text)
     plain = [word.lower() for number, word in enumerate(words) if word.islower() or (number == 0 and word.istitle())]
     foreign = sum(word in _FOREIGN_SMALL_WORDS for word in plain)

@@ -49,16 +49,22 @@ def measure_at(text: str, start: int) -> Measure | None:
     number = _whole_number(text, number, is_money=bool(currency))
     if opening["sign"] not in (None, "+") or opening["inner"]:
         number = replace(number, amount=-number.amount)
-    unit, end = _unit_after(text, number) or (None, number.end)
     if currency:
-        names_currency = unit and is_money(unit.dimension) and unit.scale == 1 and unit.spelling.isalpha()  # "$5 CAD"
-        return Measure(start, end, number, unit) if names_currency else Measure(start, number.end, number, currency)
+        return _price(text, start, number, currency)
+    unit, end = _unit_after(text, number) or (None, number.end)
     if unit:
         return _with_added_share(text, Measure(start, end, number, unit))
     if number.form == "share" and number.magnitude == 1:
         return _as_percentage(text, start, number)
     is_pronoun = _PRONOUN_ONE.match(text, start) or (number.amount == 1 and word_before(text, start).lower() == "no")
     return None if is_pronoun and number.form == "words" else Measure(start, end, number, None)
+
+
+def _price(text: str, start: int, number: Number, sign: Unit) -> Measure:
+    """A number after a currency's sign. A currency's name after it is more exact than the sign: "$5 CAD"."""
+    unit, end = _unit_after(text, number) or (None, number.end)
+    names_currency = unit and is_money(unit.dimension) and unit.scale == 1 and unit.spelling.isalpha()
+    return Measure(start, end, number, unit) if names_currency else Measure(start, number.end, number, sign)
 
 
 def _currency(written: str) -> Unit | None:

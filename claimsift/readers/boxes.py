@@ -25,8 +25,7 @@ def with_boxes_read(block: Block) -> list[Block]:
     if len(marks) == 1 and not any(texts):
         return [replace(block, text=_answer(marks[0] in _YES))]
     has_boxes = any(mark in _BOXES for mark in marks)
-    is_ornament = texts[0] and (texts[-1] or block.label or is_prose(texts[0]))  # within a line, or after a value
-    if not has_boxes and (is_ornament or any(len(text.split()) > _LONGEST_OPTION for text in texts)):
+    if not has_boxes and _are_ticks_ornaments(texts, block):
         return [block]
     if not has_boxes and block.label and len(marks) == 1:  # a remark beside a tick: "✓ up to 5 users"
         return [replace(block, text=f"{_answer(marks[0] in _YES)}, {''.join(texts)}")]
@@ -39,6 +38,12 @@ def with_boxes_read(block: Block) -> list[Block]:
     ]
     block = _under_label(block, as_label(question)) if question else block
     return _chosen(replace(block, tabular=True), options)
+
+
+def _are_ticks_ornaments(texts: list[str], block: Block) -> bool:
+    """True if the ticks between these texts stand within a line, after a value, or as the bullets of sentences."""
+    follow_text = bool(texts[0] and (texts[-1] or block.label or is_prose(texts[0])))
+    return follow_text or any(len(text.split()) > _LONGEST_OPTION for text in texts)
 
 
 def _with_typed_boxes_drawn(text: str) -> str:

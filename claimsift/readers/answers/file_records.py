@@ -70,17 +70,23 @@ def _standard_input() -> Any:
     return raw if hasattr(raw, "peek") else io.BufferedReader(io.BytesIO(raw.read()))
 
 
+def _up_to_first_letter(stream: IO[str]) -> tuple[str, str]:
+    """Read the white space that opens a stream, and the one character after it."""
+    spaces: list[str] = []
+    while (letter := stream.read(1)).isspace() and len(spaces) < MAX_LINE:
+        spaces.append(letter)
+    return "".join(spaces), letter
+
+
 def _text_records(
     stream: IO[str], name: str, suffix: str, roles: Roles, text_field: str, warn: Warn
 ) -> Iterator[Record]:
     """The content decides between JSON, a table and prose, where the suffix leaves it open."""
-    head: list[str] = []
-    while (letter := stream.read(1)).isspace() and len(head) < MAX_LINE:
-        head.append(letter)
+    head, letter = _up_to_first_letter(stream)
     if not letter:
         return
     if letter == "[" and suffix == ".json":  # often one long line
-        yield from json_records("".join(head) + letter + stream.read(MAX_FILE_BYTES), name, text_field)
+        yield from json_records(head + letter + stream.read(MAX_FILE_BYTES), name, text_field)
         return
     rest = cells.bounded_lines(stream)
     remainder = next(rest, "")

@@ -20,6 +20,7 @@ _TWO_WORDS = re.compile(r"(?:[a-z]{2}|\d)\|[A-Z][a-z]|\d\|[a-z]{4}|[a-z]{3}\|[A-
 
 
 def text_node(run: list[Any]) -> Node:
+    """Strings and inline elements as one text. An opening element that stands out becomes its `lead`."""
     texts = [_inline_text(part) for part in run]
     filled = [index for index, text in enumerate(texts) if text.strip()]
     if not filled:
@@ -30,12 +31,11 @@ def text_node(run: list[Any]) -> Node:
         inner = text_node(_contents(first))
         inner.strong |= _is_bold(first)
         return inner
-    apart = (
-        not isinstance(first, str) and len(filled) > 1 and (_is_bold(first) or only_elements or first.tag == "label")
-    )
-    if only_elements and len(filled) == 2 and run[filled[1]].tag not in ("sup", "sub") and len(texts[filled[0]]) > 1:
-        texts[filled[0]] += " " if texts[filled[1]][0].isalnum() else ""  # side by side, as a style sheet sets them
-    lead = without_marks(one_line(texts[filled[0]])) if apart else ""
+    opens_with_element = not isinstance(first, str) and len(filled) > 1
+    has_lead = opens_with_element and (_is_bold(first) or only_elements or first.tag == "label")
+    if only_elements and len(filled) == 2 and _stand_side_by_side(texts[filled[0]], run[filled[1]], texts[filled[1]]):
+        texts[filled[0]] += " "
+    lead = without_marks(one_line(texts[filled[0]])) if has_lead else ""
     strong = only_elements and all(_is_bold(run[index]) for index in filled)
     return Node(text=_unwrapped(without_marks(tidy(_joined(run, texts)))), lead="" if strong else lead, strong=strong)
 
@@ -77,3 +77,8 @@ def _joined(run: list[Any], texts: list[str]) -> str:
         pieces.append(text)
         last_tag = tag
     return "".join(pieces)
+
+
+def _stand_side_by_side(first_text: str, second: Any, second_text: str) -> bool:
+    """True if two elements that touch in the markup are two words, which a style sheet sets apart."""
+    return second.tag not in ("sup", "sub") and len(first_text) > 1 and second_text[0].isalnum()

@@ -100,11 +100,8 @@ class _Accounts:
             for column in zip(*(row.cells for row in grid.rows), strict=True)
         ]
         self.are_percentages = [_is_in_percent(column) for column in columns]
-        amounts = (
-            text for column, skip in zip(columns, self.are_percentages, strict=True) for text in column if not skip
-        )
-        decimals = Counter(len(found[1] or "") for text in amounts if (found := _NUMBER.fullmatch(text)))
-        self.decimals = min(decimals, key=lambda count: (count == 2, -decimals[count]), default=0)
+        amounts = [column for column, skip in zip(columns, self.are_percentages, strict=True) if not skip]
+        self.decimals = _usual_decimals(amounts)
 
     def pairs(self, path: Path, row: UnruledRow) -> Iterator[Node]:
         label = as_label(row.cells[0].text)
@@ -141,3 +138,9 @@ def _without_note(name: str) -> str:
 def _is_in_percent(texts: list[str]) -> bool:
     """Whether the first figure has a percent sign, which those below it leave out."""
     return bool(texts) and "%" in texts[0] and not any(re.search(r"[$€£¥]|\d,\d{3}", text) for text in texts)
+
+
+def _usual_decimals(columns: list[list[str]]) -> int:
+    """The commonest number of decimals. Two count only if nothing else occurs, since amounts per share have two."""
+    counts = Counter(len(found[1] or "") for column in columns for text in column if (found := _NUMBER.fullmatch(text)))
+    return min(counts, key=lambda decimals: (decimals == 2, -counts[decimals]), default=0)

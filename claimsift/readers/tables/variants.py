@@ -65,22 +65,29 @@ def _is_group_id(key: str, row: dict[str, str]) -> bool:
 
 
 def _family(records: list[ExportRow]) -> tuple[ExportRow, list[ExportRow]]:
+    """One product's rows as the product and its variants. The first row is the product's own, or its first variant."""
     option_names: dict[str, str] = {}  # only a product's first row may give them
     first, *others = [_row(record, option_names) for record in records]
-    variants = [row for row in others if row.options or any(key_of(path[-1]) in CODE_KEYS for path in row.fields)]
-    has_own_row = any(not _PARENT_KEYS.isdisjoint(_by_key(record)) for record in records[1:])
+    variants = [row for row in others if row.options or _codes(row)]
     if not variants:
         return ExportRow([*first.fields.items(), *first.options.items()], first.place), []
-    varying = _varying(variants if has_own_row else [first, *variants], first)
-    if not has_own_row:
-        variants.insert(0, first)
+    has_own_row = any(not _PARENT_KEYS.isdisjoint(_by_key(record)) for record in records[1:])
+    variants = variants if has_own_row else [first, *variants]
+    varying = _varying(variants, first)
     shared = {path: text for row in (*variants, first) for path, text in row.fields.items() if path not in varying}
-    if has_own_row:
-        shared |= {path: text for path, text in first.fields.items() if key_of(path[-1]) in CODE_KEYS}
-    for path in dict.fromkeys(path for row in variants for path in row.options):
-        shared[path] = ", ".join(dict.fromkeys(row.options[path] for row in variants if path in row.options))
-    own = [_variant(row, varying, {} if not has_own_row else first.fields) for row in variants]
-    return ExportRow(list((first.options | shared).items()), first.place), own
+    fields = first.options | shared | (_codes(first) if has_own_row else {}) | _options_on_offer(variants)
+    own = [_variant(row, varying, first.fields if has_own_row else {}) for row in variants]
+    return ExportRow(list(fields.items()), first.place), own
+
+
+def _codes(row: _Row) -> dict[Path, str]:
+    return {path: text for path, text in row.fields.items() if key_of(path[-1]) in CODE_KEYS}
+
+
+def _options_on_offer(variants: list[_Row]) -> dict[Path, str]:
+    """Each option with all its choices, such as "S, M, L"."""
+    paths = dict.fromkeys(path for row in variants for path in row.options)
+    return {p: ", ".join(dict.fromkeys(row.options[p] for row in variants if p in row.options)) for p in paths}
 
 
 def _varying(variants: list[_Row], first: _Row) -> set[Path]:
