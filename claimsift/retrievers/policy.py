@@ -43,9 +43,11 @@ class _PrivateText:
         if follows_private and _REFERS_BACK.match(sentence) and not names & written:
             is_named_person = bool(names and _PERSON.match(sentence))
             return not is_named_person or bool(names & self.terms)
-        if not names:
+        if not names & written:  # the splitter may have lent it the answer's subject, which proves nothing
             is_whole_sentence = sentence[:1].isupper() and sentence.endswith((".", "!"))
-            return (follows_private and not is_whole_sentence) or bool(own & self.terms) or self.includes_question
+            is_next_item = follows_private and not is_whole_sentence
+            if is_next_item or self.includes_question or (own - names) & self.terms:
+                return True
         return bool(own & only_private)
 
 

@@ -76,6 +76,7 @@ def test_these_stay_local_and_the_trail_says_why(index, row, why):
         f"Our uptime target is 99.9%. The target was missed twice. {PUBLIC}",
         f"{PUBLIC} Our prototype weighs 90 g. It ships in June. The price is $40.",
         f"- Our margin: 40%\n- Churn: 3%\n\n{PUBLIC}",
+        f"{PUBLIC}\n\n- Our margin: 40%\n- Churn: 3%",
         f"Our targets:\n- Zenith Labs has 40 employees\n- Revenue grows 40%\n\n{PUBLIC}",
         f"## Our plans\n\n| Plan | Price |\n|---|---|\n| Gold | $40 |\n\n## Sights\n\n{PUBLIC}",
         f"We are buying Zenith Labs, which has 40 employees. {PUBLIC}",
@@ -86,6 +87,12 @@ def test_a_public_claim_carries_nothing_of_its_neighbours(answer):
     with on_the_web(private_terms=["Kestrel"]) as (verifier, tavily):
         report = verifier.verify(answer)
     assert tavily.queries == [PUBLIC_QUERY] and len(report.supported) == 1
+
+
+def test_a_public_name_nearby_does_not_free_the_answer_to_a_private_question():
+    with on_the_web() as (verifier, tavily):
+        verifier.verify(f"The target is 99.9%. {PUBLIC}", question="What is our uptime target?")
+    assert tavily.queries == [PUBLIC_QUERY]
 
 
 @pytest.mark.parametrize(
