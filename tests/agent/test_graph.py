@@ -74,7 +74,7 @@ def test_an_interrupted_run_resumes_from_plain_data_without_searching_again():
     saver = InMemorySaver(serde=JsonPlusSerializer(allowed_msgpack_modules=None))  # refuses every type of ours
     with on_the_web() as (verifier, tavily):
         graph = verifier.graph.builder.compile(checkpointer=saver, interrupt_before=["judge"])
-        graph.invoke({"answer": "The Norvale Bridge opened in 1931."}, THREAD)
+        graph.invoke({"answer": "", "claims": ["The Norvale Bridge opened in 1931."]}, THREAD)
         assert verdicts(graph.invoke(None, THREAD)["report"]) == ["supported"] and len(tavily.requests) == 1
 
 

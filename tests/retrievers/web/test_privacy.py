@@ -28,7 +28,7 @@ def index(tmp_path_factory):
 
 def test_a_key_alone_sends_nothing(index):
     with on_the_web(web=False, index=index) as (verifier, tavily):
-        assert verdicts(verifier.verify(PUBLIC)) == ["no_evidence"]
+        assert set(verdicts(verifier.verify(PUBLIC))) == {"no_evidence"}
     assert tavily.requests == []
 
 
@@ -55,7 +55,7 @@ def test_the_index_goes_first_and_the_rest_goes_on(index):
         ({"answer": "Customers who return an item are reimbursed in vouchers."}, "refunds.md"),
         ({"answer": "PROJECT-KESTREL costs $5 million. It ends in 2031."}, "private term"),
         ({"answer": "It ends in 2031.", "subject": "Project Kestrel"}, "private term"),
-        ({"answer": "The target is 99.9%.", "question": "What is our uptime target?"}, "stays local"),
+        ({"answer": "The target is 99.9%.", "question": "What is our uptime target?"}, "first person"),
         ({"answer": "The budget is $5 million.", "question": "How is Project Kestrel funded?"}, "private term"),
         ({"answer": "Our uptime target is 99.9%.", "claims": ["The uptime target is 99.9%."]}, "stays local"),
     ],
@@ -86,7 +86,8 @@ def test_these_stay_local_and_the_trail_says_why(index, row, why):
 def test_a_public_claim_carries_nothing_of_its_neighbours(answer):
     with on_the_web(private_terms=["Kestrel"]) as (verifier, tavily):
         report = verifier.verify(answer)
-    assert tavily.queries == [PUBLIC_QUERY] and len(report.supported) == 1
+    assert tavily.queries == [PUBLIC_QUERY]
+    assert report.supported and all("opened in 1931" in claim.text for claim in report.supported)
 
 
 def test_a_public_name_nearby_does_not_free_the_answer_to_a_private_question():
@@ -136,7 +137,7 @@ def test_private_rows_cannot_be_named_in_widen():
 def test_the_graph_heeds_private_too():
     with on_the_web() as (verifier, tavily):
         for given in ({"answer": PUBLIC}, {"rows": [PUBLIC]}):
-            assert verdicts(verifier.graph.invoke(given | {"private": True})["report"]) == ["no_evidence"]
+            assert set(verdicts(verifier.graph.invoke(given | {"private": True})["report"])) == {"no_evidence"}
     assert tavily.requests == []
 
 

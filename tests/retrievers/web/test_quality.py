@@ -18,9 +18,9 @@ def says(site, year, like=None, path=""):
     return page(f"https://{site}.example/{path}", "Norvale Bridge", text)
 
 
-def judged(pages, answer=CLAIM, url=None, **options):
+def judged(pages, answer=CLAIM, url=None, claims=None, **options):
     with on_the_web(pages, choose=lambda _: [p["url"] for p in pages], **options) as (verifier, _):
-        return verifier.verify(answer, url=url).claims[-1]
+        return verifier.verify(answer, url=url, claims=claims).claims[-1]
 
 
 def test_pages_that_disagree_are_a_conflict_with_both_links():
@@ -77,7 +77,7 @@ def test_these_add_no_weight(third):
     ],
 )
 def test_the_client_drops_what_the_server_should_not_have_sent(options):
-    claim = judged([says("b", 1931), says("a", 1935)], **options)
+    claim = judged([says("b", 1931), says("a", 1935)], claims=[CLAIM], **options)
     assert claim.verdict == "refuted" and claim.notes[0].startswith("https://b.example/ was left out")
 
 

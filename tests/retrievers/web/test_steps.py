@@ -43,14 +43,14 @@ def test_an_undecided_claim_searches_again_with_another_query():
         return [NOISE[0]["url"] if "1935" in query else BRIDGE["url"]]
 
     with on_the_web([BRIDGE, *NOISE], choose=choose) as (verifier, tavily):
-        [claim] = verifier.verify("The Norvale Bridge opened in 1935.").claims
+        [claim] = verifier.verify("", claims=["The Norvale Bridge opened in 1935."]).claims
     assert claim.verdict == "refuted" and claim.queries == tavily.queries and len(tavily.queries) == 2
     assert [search.results for search in claim.searches] == [[NOISE[0]["url"]], [BRIDGE["url"]]]
 
 
 def test_it_stops_when_a_step_brings_no_new_page():
     with on_the_web(NOISE, choose=lambda _: [NOISE[0]["url"]]) as (verifier, tavily):
-        [claim] = verifier.verify("The Norvale Bridge opened in 1931.").claims
+        [claim] = verifier.verify("", claims=["The Norvale Bridge opened in 1931."]).claims
     assert claim.reason == "nothing_found" and len(tavily.queries) == 2 and "no new page" in claim.notes[-1]
 
 
@@ -62,7 +62,7 @@ def test_steps_have_a_ceiling_and_the_llm_sees_what_came_back(steps):
         verifier,
         tavily,
     ):
-        [claim] = verifier.verify("The Norvale Bridge opened in 1931.").claims
+        [claim] = verifier.verify("", claims=["The Norvale Bridge opened in 1931."]).claims
     assert claim.verdict == "no_evidence"
     assert tavily.queries == [f"Norvale Bridge angle {n}" for n in range(steps)]
     assert llm.asked[-1][1]["seen"][0] == "Soup 0"
