@@ -27,7 +27,8 @@ def correction_from(line: Passage, detail: Detail) -> tuple[str, str] | None:
             has_no_unit = unit and right.unit == unit and not re.search(r"[^\d\s.,x×–-]", right.text)
             return value.text, unit.written_with(right.text) if unit and has_no_unit else right.text
     is_one_value = line.label and len(line.text.split()) <= _LONGEST_VALUE and not re.search(r"[,;/\n]", line.text)
-    if is_one_value and not _YES_OR_NO.match(line.text) and len(detail.words.split()) <= _LONGEST_VALUE:
+    is_one_term = len(detail.words.split()) <= _LONGEST_VALUE and not claimed_values(detail)
+    if is_one_value and is_one_term and not _YES_OR_NO.match(line.text):
         return detail.words, line.text.lower() if detail.words.islower() and line.text[1:].islower() else line.text
     return None
 

@@ -21,6 +21,8 @@ _FEWEST_LINES = 2
 _WORDS_A_LINE, _MOST_WORDS = 22, 330
 _LONGEST_LINE, _LONGEST_HEADING = 110, 14  # words
 _REFERS_BACK = re.compile(r"(?:It|Its|This|These|Those|That|They|Their|He|His|She|Her|However|Otherwise|But|Yes|No)\b")
+_HARD_TO_READ = re.compile(r"[¼-¾⅐-⅞]|\d[\^⁰¹²³⁴-⁹⁻]|\d/\d|\d ?[ap]\.?m\b", re.IGNORECASE)  # fractions, powers, times
+_POWER = re.compile(r"(?<=\d)(?=[⁰¹²³⁴-⁹⁻])")
 _REACH = 20  # times
 _MOST_NOTES = 6  # in one line
 
@@ -113,6 +115,7 @@ def _body(line: Passage, claimed: Sequence[Value]) -> str:
     text, notes = line.text, [(value.end, note) for value in values_in(line) if (note := _note(value, claimed))]
     for end, note in reversed(notes[:_MOST_NOTES]):
         text = f"{text[:end]} [{note}]{text[end:]}"
+    text = _POWER.sub("^", text)  # the tokenizer would read 10⁷ as 107
     label = f"{line.label} ({line.column})" if line.label and line.column else line.label or line.column
     return (f"{_cut(label, 2 * _LONGEST_HEADING)}: " if label else "") + _cut(
         text.replace("\n", "; "), 2 * _LONGEST_LINE
@@ -124,7 +127,11 @@ def _note(stated: Value, claimed: Sequence[Value]) -> str | None:
     comparisons = [(value, comparison) for value in claimed if (comparison := compare(value, stated))]
     if agreeing := [value for value, comparison in comparisons if comparison != "differs"]:
         return None if any(value.text == stated.text for value in agreeing) else agreeing[0].text
-    for value in (value for value, _ in comparisons if _is_in_reach(value, stated)):
+    for value, _ in comparisons:
+        if _HARD_TO_READ.search(f"{value.text} {stated.text}"):
+            return f"not {value.text}"
+        if not _is_in_reach(value, stated):
+            continue
         if value.bound not in ("", "up to"):
             return f"not {value.text}"
         if converted := in_unit_of(stated, value):

@@ -7,6 +7,7 @@ from functools import cache
 
 import numpy as np
 
+from claimsift.checker.evidence import identity
 from claimsift.checker.findings import Case, Opinion
 from claimsift.checker.readings import Reading, grouped, reading_of
 from claimsift.documents import Passage
@@ -22,6 +23,7 @@ _NOT_ENGLISH = "The {} is not in English, which is all that the default judge re
 _TOO_LONG = "The claim is too long for the judge. Split it."
 _DETAILS_AT_ONCE = 6
 MORE_LINES = 4  # for each detail in a second reading
+_RANK_WEIGHT, _LEAST_RELEVANCE = 0.7, 0.001
 _ALSO_DECIDED = 0.2  # a further line is quoted if it has this share of the deciding one's weight
 
 
@@ -94,8 +96,14 @@ class SpanJudge:
 def _reads(reading: Reading, output: Output) -> dict[Case, _Read]:
     pointers = np.nan_to_num(output.second[:, QUESTION] @ output.first[:, KEY].T, nan=-1e4)
     ends = np.cumsum([len(case.details) for case in reading.cases])[:-1]
-    parts = zip(reading.cases, np.split(output.second[:, VERDICT], ends), np.split(shares(pointers), ends), strict=True)
-    return {case: _Read(scores, reading.lines, decided) for case, scores, decided in parts}
+    parts = zip(reading.cases, np.split(output.second[:, VERDICT], ends), np.split(pointers, ends), strict=True)
+    return {case: _Read(scores, reading.lines, shares(own + _by_rank(case, reading))) for case, scores, own in parts}
+
+
+def _by_rank(case: Case, reading: Reading) -> np.ndarray:
+    """Which line decided is a matter of the search's ranking too: some lines are there only for other claims."""
+    relevance = {identity(passage): passage.relevance or 0 for passage in case.passages}
+    return _RANK_WEIGHT * np.log([relevance.get(identity(line), 0) + _LEAST_RELEVANCE for line in reading.lines])
 
 
 def fused(details: np.ndarray) -> tuple[float, float]:

@@ -16,6 +16,13 @@ from claimsift.language.words import FUNCTION_WORDS, fold
 _TITLE_BREAK = re.compile(r"\s[-–—|·/]\s|[,;(\[]|\swith\s", re.IGNORECASE)
 _YEAR = re.compile(r"20\d\d")
 _ACCESSORY = re.compile(r"\s(?:for|fits|compatible with|to fit|replaces)\s", re.IGNORECASE)
+# After a product's name, these words name something that is sold for it.
+_ADD_ONS = frozenset(
+    """accessory adapter adaptor attachment bag battery bracket cable case charger cover dock filter holder mount part
+    protector refill remote replacement sleeve spare stand strap""".split()
+)
+# Words for another model that are plain adjectives before a noun.
+_ALSO_DESCRIBES = frozenset("hybrid compact dual active premium advanced slim light extra".split())
 
 
 class Bearing(IntEnum):
@@ -71,7 +78,10 @@ class Profile:
             lacks_model = any(not word.isalpha() for word in telling if word not in held)
             return Bearing.STRANGER if not held else Bearing.SIBLING if lacks_model else Bearing.UNSURE
         after = words[max(map(words.index, telling)) + 1 :]
-        if after and not any(_holds(self._text, word) for word in after):  # "Aurora X2 Case"
+        if any(word.removesuffix("s") in _ADD_ONS and not _holds(self.titles, word) for word in after[-1:]):
+            return Bearing.SIBLING
+        is_makers_other_product = after and not any(_holds(self._text, word) for word in after)
+        if is_makers_other_product and all(map(str.isalpha, telling)):
             return Bearing.UNSURE
         return Bearing.TITLED if all(_holds(self.titles, word) for word in telling) else Bearing.MENTIONS
 
@@ -98,8 +108,8 @@ class Profile:
         word, with_previous = words[number], " ".join(words[number - 1 : number + 1])
         if word.isalpha() and word not in VARIANT_WORDS or any(word in name_words(own) for own in self.names):
             return False
-        describes_next = word.isalpha() and number + 1 < len(words)  # as in "Hybrid Inverter"
-        if describes_next and _holds(self._text, " ".join(words[number : number + 2])):
+        describes_next = word.isalpha() and is_common("".join(words[number + 1 : number + 2]))  # "Hybrid Inverter"
+        if describes_next and (word in _ALSO_DESCRIBES or _holds(self._text, " ".join(words[number : number + 2]))):
             return False
         is_telling_alone = not word.isalpha() and len(word) > 2
         return not _holds(self._headers, word if is_telling_alone else with_previous)

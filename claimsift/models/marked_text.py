@@ -1,11 +1,13 @@
 """Two texts with marked spans, as the span models read them."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 from tokenizers import Tokenizer
 
 MOST_TOKENS = 768
+_CAPITALS = re.compile(r"(?<!\w)[A-Z][A-Z\d '.,%$-]{10,}(?![a-z])")
 
 Span = tuple[int, int]
 
@@ -31,8 +33,13 @@ def prepare(tokenizer: Tokenizer) -> Tokenizer:
     return tokenizer
 
 
+def _calmed(text: str) -> str:
+    """The models hardly know words in capitals, so a stretch of them is read in lower case."""
+    return _CAPITALS.sub(lambda run: run[0].lower() if len(re.findall(r"[A-Z]{3,}", run[0])) > 2 else run[0], text)
+
+
 def tokens_of(pair: MarkedPair, tokenizer: Tokenizer) -> Tokens:
-    encoding = tokenizer.encode(pair.first, pair.second)
+    encoding = tokenizer.encode(_calmed(pair.first), _calmed(pair.second))
     offsets = np.array(encoding.offsets)
     sides = np.array([-1 if side is None else side for side in encoding.sequence_ids])
     spans = [(0, *span) for span in pair.first_spans] + [(1, *span) for span in pair.second_spans]

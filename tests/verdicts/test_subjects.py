@@ -102,3 +102,23 @@ def test_a_label_is_learned_from_other_sheets(verifier_over):
     sheets = {f"Pico N{n}": "Wi-Fi 802.11 b/g/n" for n in (1, 2, 3)} | {"Pico N4": "No"}
     verifier = verifier_over({f"{name}.txt": f"{name}\nWLAN: {value}\nWeight: 90 g" for name, value in sheets.items()})
     assert [claim.verdict for claim in verifier.verify("The Pico N4 has Wi-Fi.").claims] == ["refuted"]
+
+
+@pytest.mark.parametrize(
+    ("title", "verdict"),
+    [
+        ("NEW Quill R5 Compact Drill 18V | Free Delivery", "refuted"),
+        ("QUILL R 5 cordless drill, blue", "refuted"),
+        ("Quill R5 Pro Drill", "supported"),
+        ("Quill R7 Compact Drill", "no_evidence"),
+        ("Quill R5 Charger", "no_evidence"),
+        ("Carry case for Quill R5", "no_evidence"),
+    ],
+)
+def test_a_shops_title_finds_its_own_sheet_and_no_other(indexed, title, verdict):
+    assert [claim.verdict for claim in indexed.verify("It weighs 520 g.", subject=title).claims] == [verdict]
+
+
+def test_a_question_alone_finds_the_document(indexed):
+    [claim] = indexed.verify("60 days.", question="How long do I have to send an item back?").claims
+    assert (claim.verdict, claim.correction) == ("refuted", "30 days")
