@@ -108,7 +108,7 @@ class Profile:
         word, with_previous = words[number], " ".join(words[number - 1 : number + 1])
         if word.isalpha() and word not in VARIANT_WORDS or any(word in name_words(own) for own in self.names):
             return False
-        describes_next = word.isalpha() and is_common("".join(words[number + 1 : number + 2]))  # "Hybrid Inverter"
+        describes_next = word.isalpha() and _may_be_category("".join(words[number + 1 : number + 2]))  # "Hybrid Inverter"
         if describes_next and (word in _ALSO_DESCRIBES or _holds(self._text, " ".join(words[number : number + 2]))):
             return False
         is_telling_alone = not word.isalpha() and len(word) > 2
@@ -123,9 +123,16 @@ def _without_quantities(name: str) -> str:
 
 
 def _telling(name: str) -> list[str]:
-    """The words that make it a name: those that are no everyday words."""
+    """The words that make it a name: no everyday words, and no category after its model number."""
     words = name_words(_without_quantities(name))
-    return [word for word in words if not is_common(word) and word not in FUNCTION_WORDS | LEGAL_FORMS]
+    model = max((number for number, word in enumerate(words) if not word.isalpha()), default=len(words))
+    kept = (word for number, word in enumerate(words) if number <= model or not _may_be_category(word))
+    return [word for word in kept if not is_common(word) and word not in FUNCTION_WORDS | LEGAL_FORMS]
+
+
+def _may_be_category(word: str) -> bool:
+    """Dictionaries lack many a trade's nouns, and a model's suffix is short."""
+    return is_common(word) or (word.isalpha() and len(word) > 5)
 
 
 def _holds(text: str, phrase: str) -> bool:
