@@ -12,7 +12,6 @@ from claimsift.models.outputs import DETAIL, KEY, NAME, OPINION, QUESTION, REFUT
 UNKNOWN = -100  # cross_entropy passes over it
 _GOALS_AN_EXAMPLE = 3
 _POINTER_WEIGHT = 0.2
-_SOFTNESS = 2.0
 
 
 def tagger_loss(examples: Sequence[dict], outputs: Tensor) -> Tensor:
@@ -25,11 +24,8 @@ def tagger_loss(examples: Sequence[dict], outputs: Tensor) -> Tensor:
 
 
 def judge_loss(examples: Sequence[dict], outputs: Tensor) -> Tensor:
-    """The verdicts, the deciding lines and, where a larger model has read the example first, that model's doubts."""
-    loss = verdict_loss(examples, outputs[..., VERDICT].softmax(-1)) + _POINTER_WEIGHT * _pointer_loss(
-        examples, outputs
-    )
-    return loss + _taught_loss(examples, outputs[..., VERDICT]) if "teacher" in examples[0] else loss
+    verdicts = verdict_loss(examples, outputs[..., VERDICT].softmax(-1))
+    return verdicts + _POINTER_WEIGHT * _pointer_loss(examples, outputs)
 
 
 def verdict_loss(examples: Sequence[dict], shares: Tensor) -> Tensor:
@@ -54,12 +50,3 @@ def _pointer_loss(examples: Sequence[dict], outputs: Tensor) -> Tensor:
     decides, is_line = decides.to(scores.device), is_line.to(scores.device)
     chances = scores.masked_fill(~is_line, -1e4).log_softmax(-1).masked_fill(~decides, -1e4).logsumexp(-1)
     return -(chances * decides.any(-1)).sum() / (_GOALS_AN_EXAMPLE * len(examples))
-
-
-def _taught_loss(examples: Sequence[dict], scores: Tensor) -> Tensor:
-    wanted = torch.zeros(scores.shape)
-    for number, example in enumerate(examples):
-        first, taught = len(example["pair"]["first_spans"]), torch.as_tensor(example["teacher"])
-        wanted[number, first : first + len(taught)] = (taught / _SOFTNESS).softmax(-1)
-    error = -(wanted.to(scores.device) * (scores / _SOFTNESS).log_softmax(-1)).sum()
-    return _SOFTNESS**2 * error / (_GOALS_AN_EXAMPLE * len(examples))

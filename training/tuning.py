@@ -20,6 +20,8 @@ from training.frozen import FrozenLayers
 # From a batch's examples and their outputs, padded to (example, span, output), to a loss.
 Loss = Callable[[Sequence[dict], Tensor], Tensor]
 
+_WARM_UP_STEPS = 20
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -91,7 +93,7 @@ class Tuner(nn.Module):
         fitted = [parameter for parameter in self.parameters() if parameter.requires_grad]
         optimiser = torch.optim.AdamW(fitted, self.recipe.learning_rate, (0.9, 0.98), fused=self.device == "cuda")
         schedule = torch.optim.lr_scheduler.LambdaLR(
-            optimiser, lambda step: min((step + 1) / (0.05 * len(steps)), 1 - step / len(steps))
+            optimiser, lambda step: min((step + 1) / _WARM_UP_STEPS, 1, 1.25 * (1 - step / len(steps)))
         )
         began, losses = time.monotonic(), []
         for step, (batch, outputs) in enumerate(self._outputs(tokens, steps), 1):
