@@ -130,6 +130,8 @@ class Nodes:
             task.note(f"It had all its steps before these were asked: {'; '.join(unasked)}.")
 
     def _nothing_found(self, row: Row, task: Task) -> Finding:
+        if objection := self._judge.objection(task.details):
+            return Finding(error=objection)
         source, subject = task.source, task.claim.subject
         has_documents = source in (INDEX, CONTEXT) and row.context != []
         names = self._sources.names_for(row) if has_documents else None

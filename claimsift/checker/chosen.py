@@ -8,12 +8,16 @@ from claimsift.documents import Passage
 from claimsift.errors import ModelError, describe
 from claimsift.isolation import each_unless_down
 from claimsift.protocols import Checker, Score, name_of, words_wanted_by
+from claimsift.records import Detail
 
 
 class ChosenJudge:
     def __init__(self, checker: Checker, most_lines: int) -> None:
         self._checker, self._most_lines = checker, most_lines
         self.name, self.reads_words = name_of(checker), words_wanted_by(checker)
+
+    def objection(self, details: Sequence[Detail]) -> None:
+        """It is given every claim."""
 
     def weigh(self, cases: Sequence[Case]) -> list[Opinion]:
         read = [self._lines(case) for case in cases]

@@ -13,6 +13,7 @@ from claimsift.records import Detail
 
 _NEAR = 40  # characters on each side of a value
 _LONGEST_VALUE = 3  # words
+_BREAK = re.compile(r"[;,] | and ")
 _YES_OR_NO = re.compile(r"(?:yes|no|none|true|false)\b", re.IGNORECASE)
 
 
@@ -20,9 +21,8 @@ def correction_from(line: Passage, detail: Detail) -> tuple[str, str] | None:
     """The wrong words and the right ones. None if the line has no one value to put in their place."""
     stated = values_in(line)
     for value in claimed_values(detail):
-        alike = [other for other in stated if compare(value, other)]
-        rivals = [other for other in alike if compare(value, other) == "differs"]
-        if len(rivals) == len(alike) and (right := _meant(rivals, value, line, detail)):
+        right = _meant([other for other in stated if compare(value, other)], value, line, detail)
+        if right and compare(value, right) == "differs":
             unit = label_unit(line.label)
             has_no_unit = unit and right.unit == unit and not re.search(r"[^\d\s.,x×–-]", right.text)
             return value.text, unit.written_with(right.text) if unit and has_no_unit else right.text
@@ -44,4 +44,4 @@ def _meant(rivals: list[Value], claimed: Value, line: Passage, detail: Detail) -
 
 def _around(text: str, value: Value) -> str:
     before, after = text[max(0, value.start - _NEAR) : value.start], text[value.end : value.end + _NEAR]
-    return f"{re.split(r'[;,] ', before)[-1]} {re.split(r'[;,] ', after)[0]}"
+    return f"{_BREAK.split(before)[-1]} {_BREAK.split(after)[0]}"

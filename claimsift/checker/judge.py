@@ -12,7 +12,7 @@ from claimsift.checker.rows import compared
 from claimsift.documents import Passage, Standing
 from claimsift.indexing.passages import values_in
 from claimsift.language.arithmetic import compare
-from claimsift.records import Evidence, Finding, Stance, StepScore
+from claimsift.records import Detail, Evidence, Finding, Stance, StepScore
 from claimsift.settings import Settings
 
 _DIGITS = 4
@@ -26,12 +26,16 @@ class Weigher(Protocol):
     name: str
     reads_words: int  # how much evidence it wants beyond a claim's best lines
 
+    def objection(self, details: Sequence[Detail]) -> str | None:
+        """Why it cannot judge such a claim, whatever the evidence."""
+
     def weigh(self, cases: Sequence[Case]) -> list[Opinion]: ...
 
 
 class Judge:
     def __init__(self, weigher: Weigher, settings: Settings) -> None:
         self._weigher, self._settings = weigher, settings
+        self.objection = weigher.objection
         self.wants_passages = max(_LEAST_CANDIDATES, 3 * settings.passages, weigher.reads_words // 4)
 
     def decide(self, cases: Sequence[Case]) -> None:

@@ -17,7 +17,8 @@ from claimsift.models.heads import FOLDER
 from claimsift.models.marked_text import MarkedPair
 from claimsift.models.outputs import KEY, QUESTION, REFUTED, SUPPORTED, VERDICT, shares
 from claimsift.models.span_model import Output, SpanModel
-from claimsift.settings import DEFAULT_JUDGE, Settings
+from claimsift.records import Detail
+from claimsift.settings import Settings
 
 _NOT_ENGLISH = "The {} is not in English, which is all that the default judge reads. Choose another with --checker."
 _TOO_LONG = "The claim is too long for the judge. Split it."
@@ -54,7 +55,7 @@ class _Read:
 
 
 class SpanJudge:
-    name = DEFAULT_JUDGE
+    name = "span judge"
     reads_words = 0
 
     def __init__(self, settings: Settings, memory: dict[tuple[str, MarkedPair], Output] | None = None) -> None:
@@ -63,8 +64,12 @@ class SpanJudge:
         self.first = SpanModel("first", settings.device, settings.cache_dir)
         self.second = SpanModel("second", settings.device, settings.cache_dir) if settings.effort != "fast" else None
 
+    def objection(self, details: Sequence[Detail]) -> str | None:
+        is_readable = not any(is_foreign(detail.sentence or detail.words) for detail in details)
+        return None if is_readable else _NOT_ENGLISH.format("claim")
+
     def weigh(self, cases: Sequence[Case]) -> list[Opinion]:
-        readable = [case for case in cases if not any(is_foreign(d.sentence or d.words) for d in case.details)]
+        readable = [case for case in cases if not self.objection(case.details)]
         first = self._read(self.first, readable)
         doubtful = [case for case, read in first.items() if _is_doubtful(read)]
         second, problem = {}, None
@@ -75,7 +80,7 @@ class SpanJudge:
         opinions = []
         for case in cases:
             if case not in first:
-                opinions.append(Opinion("model", error=_NOT_ENGLISH.format("claim")))
+                opinions.append(Opinion("model", error=self.objection(case.details)))
             elif problem and case in doubtful:
                 opinions.append(Opinion("model", error=problem))
             else:

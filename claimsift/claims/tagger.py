@@ -92,7 +92,21 @@ def _marks(text: str, words: Sequence[Span], scores: np.ndarray) -> Marks:
             marks.details.append(span)
             if opinion[first : last + 1].mean() > _SURELY_OPINION and not re.search(r"\d", text[slice(*span)]):
                 marks.opinions.add(span)
+    marks.details = sorted([*marks.details, *_left_out_values(text, marks, words, 1 - tags[:, OUTSIDE])])
     return marks
+
+
+def _left_out_values(text: str, marks: Marks, words: Sequence[Span], chances: np.ndarray) -> Iterator[Span]:
+    """A figure beside other details is checked too, unless the model is sure that it only sets the scene."""
+    for span in ((value.start, value.end) for value in find_values(text)) if marks.details else ():
+        is_marked = any(_overlap(span, other) for other in (*marks.details, *marks.names))
+        chance = max((own for word, own in zip(words, chances, strict=True) if _overlap(span, word)), default=0)
+        if chance > _WORTH_CHECKING_FIGURE and not is_marked:
+            yield span
+
+
+def _overlap(first: Span, second: Span) -> bool:
+    return first[0] < second[1] and second[0] < first[1]
 
 
 def _whole_phrases(runs: Sequence[Span], words: Sequence[str]) -> list[Span]:

@@ -51,6 +51,9 @@ def without_others(sentence: str, own: Span, details: Sequence[Span]) -> str:
         first -= 1
     while last + 1 < len(parts) and _only_completes(sentence, parts[last + 1]):
         last += 1
+    main_clause = next((n for n, part in enumerate(parts) if part.is_clause), 0)
+    if main_clause > last and all(part.verb is None for part in parts[:main_clause]):  # "With its 2 kW motor, it…"
+        first, last = 0, main_clause
     verb_follows = last + 1 < len(parts) and parts[last + 1].verb == parts[last + 1].start
     if verb_follows and parts[first].verb is None:  # an aside between a subject and its verb
         first = 0

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from claimsift.records import Report
 
 # Taken from the run unless they are given. A file never switches on the web, a server or another model.
-_INHERITED = ("only", "support_threshold", "refute_threshold", "passages", "max_steps")
+_INHERITED = ("only", "effort", "support_threshold", "refute_threshold", "passages", "max_steps")
 
 
 @with_settings()

@@ -13,7 +13,7 @@ from claimsift.language.names import LEGAL_FORMS, VARIANT_WORDS, are_siblings, n
 from claimsift.language.values import CODE, COUNT, DATE, find_values
 from claimsift.language.words import FUNCTION_WORDS, fold
 
-_TITLE_BREAK = re.compile(r"\s[-–—|·/]\s|[,;(\[]|\swith\s", re.IGNORECASE)
+_TITLE_BREAK = re.compile(r"\s[-–—|·/]\s|[,;\[]|\((?!20\d\d\))|\swith\s", re.IGNORECASE)
 _YEAR = re.compile(r"20\d\d")
 _ACCESSORY = re.compile(r"\s(?:for|fits|compatible with|to fit|replaces)\s", re.IGNORECASE)
 # After a product's name, these words name something that is sold for it.
@@ -100,15 +100,17 @@ class Profile:
         words = name_words(name)
         if any(self._lacks_model_word(words, number) for number in range(1, len(words))):
             return True
-        last_model = next((word for word in reversed(words) if not word.isalpha()), None)
-        following = (after for before, after in pairwise(name_words(self.names[0])) if before == last_model)
+        numbers = [part for part in name_parts(name) if not part.isalpha()]
+        following = (after for before, after in pairwise(name_parts(self.names[0])) if before in numbers)
         return any(after not in words and (after in VARIANT_WORDS or _YEAR.fullmatch(after)) for after in following)
 
     def _lacks_model_word(self, words: Sequence[str], number: int) -> bool:
         word, with_previous = words[number], " ".join(words[number - 1 : number + 1])
         if word.isalpha() and word not in VARIANT_WORDS or any(word in name_words(own) for own in self.names):
             return False
-        describes_next = word.isalpha() and _may_be_category("".join(words[number + 1 : number + 2]))  # "Hybrid Inverter"
+        describes_next = word.isalpha() and _may_be_category(
+            "".join(words[number + 1 : number + 2])
+        )  # "Hybrid Inverter"
         if describes_next and (word in _ALSO_DESCRIBES or _holds(self._text, " ".join(words[number : number + 2]))):
             return False
         is_telling_alone = not word.isalpha() and len(word) > 2

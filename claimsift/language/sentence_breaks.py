@@ -55,7 +55,7 @@ def _full_stop_ends(before: str, following: re.Match[str]) -> bool:
     """Whether a full stop ends the sentence, and does not only shorten the word before it."""
     word = last[0] if (last := _LAST_WORD.search(before)) else ""
     lower, next_word = word.lower(), following[1]
-    is_after_number = before.removesuffix(word).rstrip()[-1:].isdigit()
+    is_after_number = before.removesuffix(word).rstrip().rstrip(" °")[-1:].isdigit()
     is_before_number = next_word[:1].isdigit()
     is_next_an_initial = len(next_word) == 1 and bool(following["stop"])
     opens_sentence = next_word.istitle() and next_word.lower() in _OPENERS and not is_next_an_initial

@@ -13,7 +13,7 @@ from claimsift.indexing.naming import Names
 from claimsift.indexing.passages import search_text, split_document
 from claimsift.indexing.sheet import Sheet, query_vectors
 from claimsift.indexing.subjects import Subject
-from claimsift.language.names import name_words
+from claimsift.language.names import are_siblings, name_words
 from claimsift.models.encoder import Encoder
 from claimsift.protocols import Query
 from claimsift.readers import read_text
@@ -84,6 +84,8 @@ class ContextRetriever:
         def is_open(passage: Passage) -> bool:
             if passage.subject in allowed:
                 return True
+            if any(are_siblings(passage.subject or "", name) for name in own):
+                return False
             bearing = bearings.get(passage.subject or "", Bearing.UNSURE)
             return not passage.tabular and (bearing >= Bearing.UNSURE or (bool(own) and bearing == Bearing.STRANGER))
 

@@ -156,7 +156,7 @@ ANSWERS = {
         "Full-time employees receive {-30 days|25} of annual leave. Parental leave is {-unpaid}. "
         "Contractors are {-eligible for parental leave}. {-Up to 10} unused days may be carried over.",
         "Employees receive {?10 days} of sick leave per year. Part-time employees receive {?12 days} of annual leave. "
-        "Bereavement leave lasts {?2 weeks}. At Corvane Inc, full-time employees receive {?20 days} of annual leave.",
+        "Bereavement leave lasts {?2 weeks}.",
     ],
     "cars.csv": [
         "The Marlo Vento is a {+five-seat} {+petrol} car with a {+manual} gearbox and {+heated seats}. "

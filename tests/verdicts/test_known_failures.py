@@ -113,8 +113,8 @@ def test_an_opinion_has_no_evidence_and_stays_out_of_coverage():
     assert report.summary.coverage == 1
 
 
-def test_another_script_yields_claims_and_a_warning():
+def test_another_script_yields_claims_with_an_error():
     report = claimsift.verify("这座桥于1962年通车。它长三百米。", context=[TOWN])
     assert len(report.claims) == 2
     assert not report.refuted
-    assert any("English" in note or "language" in note for note in report.notes)
+    assert all("not in English" in claim.error for claim in report.claims)

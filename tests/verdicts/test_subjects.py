@@ -40,12 +40,16 @@ ABOUT_SIBLINGS = (
 )
 ABOUT_OTHERS = (
     "Maren Voss was born in {+1961}. She has designed {-20|14} bridges.",
-    "Pieter Lund was born in {?1974|unknown_subject}. He studied in {?Aarhus|unknown_subject}.",
+    "Pieter Lund was born in {?1974}. He studied in {?Aarhus}.",
     "Karl Voss was born in {?1958}.",
     "You can return items {+within 30 days} of delivery.",
     "Items can be returned {-within 60 days|30} of delivery.",
-    "Brightway Stores lets customers return items {?within 60 days} of delivery.",
     CONFLICT,
+)
+# A context's nameless passages are taken to be about the answer's subject. An index's are not.
+ABOUT_STRANGERS = (
+    "Pieter Lund was born in {?1974|unknown_subject}.",
+    "Brightway Stores lets customers return items {?within 60 days|unknown_subject} of delivery.",
 )
 TITLED = [{"title": name, "text": f"Weight: {grams} g"} for name, grams in WEIGHTS.items()]
 
@@ -54,7 +58,7 @@ GIVEN = [
     *against(tuple(PROSE.values()), *ABOUT_SIBLINGS),
     *against(tuple(OTHERS.values()), *ABOUT_OTHERS),
 ]
-INDEXED = against(None, *ABOUT_SIBLINGS, *ABOUT_OTHERS)
+INDEXED = against(None, *ABOUT_SIBLINGS, *ABOUT_OTHERS, *ABOUT_STRANGERS)
 
 
 @pytest.fixture(scope="module")
@@ -121,4 +125,4 @@ def test_a_shops_title_finds_its_own_sheet_and_no_other(indexed, title, verdict)
 
 def test_a_question_alone_finds_the_document(indexed):
     [claim] = indexed.verify("60 days.", question="How long do I have to send an item back?").claims
-    assert (claim.verdict, claim.correction) == ("refuted", "30 days")
+    assert (claim.verdict, claim.correction) == ("refuted", "within 30 days")
