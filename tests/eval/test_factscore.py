@@ -16,7 +16,7 @@ UNKNOWN = {"topic": "Orrin Mill", "output": "Orrin Mill is a windmill."}
 
 
 def score(rows, **options):
-    options = {"knowledge": KNOWLEDGE, "checker": ByWord(lighthouse=YES, railway=YES, ruin=BROKEN)} | options
+    options = {"knowledge": KNOWLEDGE, "checker": ByWord(lighthouse=YES, railway=YES, museum=BROKEN)} | options
     return evaluate_factscore(rows, **options)
 
 
@@ -42,8 +42,8 @@ def test_a_run_of_refusals_has_no_score():
 
 
 def test_errors_are_counted_apart():
-    failing = "Skerry Light is a lighthouse. Skerry Light is a ruin."
-    summary = score([HALF_RIGHT | {"output": failing}, HALF_RIGHT | {"output": "Skerry Light is a ruin."}])
+    failing = "Skerry Light is a lighthouse. Skerry Light is a museum."
+    summary = score([HALF_RIGHT | {"output": failing}, HALF_RIGHT | {"output": "Skerry Light is a museum."}])
     assert (summary.init_score, summary.scored, summary.errors, summary.respond_ratio) == (1, 1, 2, 1)
     assert summary.problems[0] == "Row 1: The judge is down."
 
