@@ -65,9 +65,15 @@ def reading_of(cases: Sequence[Case], most_lines: int) -> Reading:
         sums += worked_sums(values, read[:_LINES_WITH_NOTES])
         for line in read[:_LINES_WITH_NOTES]:
             claimed[identity(line)] += values
-    evidence, line_spans = written(lines, list(claimed.values()))
+    evidence, line_spans = written([_named(line, cases[0].claim.subject) for line in lines], list(claimed.values()))
     statement, spans = _statement([detail for case in cases for detail in case.details], cases[0].claim.subject)
     return Reading(cases, lines, MarkedPair("\n".join([evidence, *sums]), statement, tuple(line_spans), tuple(spans)))
+
+
+def _named(line: Passage, subject: str | None) -> Passage:
+    """A row that names nothing was fetched as being about the subject, and the model must know that."""
+    is_nameless_row = line.label and not (line.subject or line.title)
+    return line.model_copy(update={"subject": subject}) if is_nameless_row else line
 
 
 def _statement(details: Sequence[Detail], subject: str | None) -> tuple[str, list[tuple[int, int]]]:
