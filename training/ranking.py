@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import torch
 
-from claimsift.indexing.sheet import SIGNALS, query_vectors
+from claimsift.indexing.line_ranking import SIGNALS, query_vectors
 from training.marked import Group
 from training.workshop import Workshop, located, queries_of, row_of
 

@@ -8,7 +8,7 @@ from claimsift.agent.task import Task, wording_of
 from claimsift.checker.evidence import merged
 from claimsift.documents import Passage
 from claimsift.errors import describe
-from claimsift.indexing.sheet import ranked
+from claimsift.indexing.line_ranking import ranked
 from claimsift.isolation import each_unless_down, one_each
 from claimsift.protocols import Query, Retrieval
 from claimsift.records import Row, Search

@@ -6,8 +6,8 @@ from claimsift.checker.choose import make_weigher
 from claimsift.checker.findings import Case, undecided
 from claimsift.checker.judge import Judge
 from claimsift.documents import Passage
+from claimsift.indexing.line_ranking import ranked
 from claimsift.indexing.passages import split_document
-from claimsift.indexing.sheet import ranked
 from claimsift.models.encoder import load_encoder
 from claimsift.protocols import Checker, Query
 from claimsift.readers import read_text

@@ -129,7 +129,7 @@ def _opinion(case: Case, first: _Read, second: _Read | None) -> Opinion:
         return Opinion("model", error=_TOO_LONG)
     details = shares(scores + fitted.bias)
     support, contradiction = fused(details)
-    weakest = details[:, REFUTED].argmax() if contradiction > 0.5 else details[:, SUPPORTED].argmin()
+    weakest = int(details[:, REFUTED].argmax() if contradiction > 0.5 else details[:, SUPPORTED].argmin())
     lines = _quoted(last, [weakest, *range(len(details))] if support > contradiction else [weakest])
     steps = {name: fused(shares(read.scores)) for name, read in (("first", first), ("second", second)) if read}
     opinion = Opinion("model", support, contradiction, lines, case.details[weakest], steps=steps)
@@ -138,7 +138,7 @@ def _opinion(case: Case, first: _Read, second: _Read | None) -> Opinion:
     return opinion
 
 
-def _quoted(read: _Read, details: Sequence[int | np.intp]) -> list[Passage]:
+def _quoted(read: _Read, details: Sequence[int]) -> list[Passage]:
     """The lines that decided these details, the first detail's first."""
     numbers = [
         number

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from claimsift.claims.citations import citations_of, names_of
+from claimsift.claims.citation_marks import citations_of, names_of
 from claimsift.claims.markup import Span
 from claimsift.claims.sentences import Outline, Sentence, outline_of
 from claimsift.claims.tagger import Marks, Tagger

@@ -9,8 +9,8 @@ import numpy as np
 from claimsift.documents import Passage
 from claimsift.errors import InputError
 from claimsift.indexing.bearing import Profile
+from claimsift.indexing.line_ranking import Sheet, best_of, query_vectors
 from claimsift.indexing.naming import Names
-from claimsift.indexing.sheet import Sheet, best_of, query_vectors
 from claimsift.indexing.store import Store
 from claimsift.language.words import atoms
 from claimsift.models.encoder import Encoder

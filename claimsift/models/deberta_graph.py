@@ -67,10 +67,11 @@ class _DebertaWriter(GraphWriter):
 
     def linear(self, states: str, name: str, scale: float = 1.0) -> str:
         weight, bias = (self.weights(f"{name}.{part}") * np.float32(scale) for part in ("weight", "bias"))
+        width = weight.shape[-1]
         weight = (weight.reshape(-1, _MIXED) @ _MIXER).reshape(weight.shape)
         step = (np.abs(weight).max(axis=1) / _STEPS).astype(np.float32)
         steps = self.constant(np.round(weight.T / step).astype(np.int8))
-        evened, sizes = self._evened(states, weight.shape[1])
+        evened, sizes = self._evened(states, width)
         product = self.node("DynamicQuantizeMatMul", evened, steps, self.constant(step), domain=RUNTIME)
         return self.node("Add", self.node("Mul", product, sizes), self.constant(bias))
 

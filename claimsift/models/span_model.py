@@ -55,7 +55,8 @@ class SpanModel:
         outputs = {}
         for (pair, tokens), own in zip(distinct.items(), rows, strict=True):
             pooled = np.where(tokens.pooling.any(axis=1, keepdims=True), tokens.pooling @ own, np.nan)
-            outputs[pair] = Output(*np.split(pooled, [len(pair.first_spans)]), tokens=len(tokens.ids))
+            first, second = np.split(pooled, [len(pair.first_spans)])
+            outputs[pair] = Output(first, second, len(tokens.ids))
         return [outputs[pair] for pair in pairs]
 
 

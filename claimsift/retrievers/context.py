@@ -9,9 +9,9 @@ import numpy as np
 
 from claimsift.documents import Passage
 from claimsift.indexing.bearing import Bearing, Profile
+from claimsift.indexing.line_ranking import Sheet, query_vectors
 from claimsift.indexing.naming import Names
 from claimsift.indexing.passages import search_text, split_document
-from claimsift.indexing.sheet import Sheet, query_vectors
 from claimsift.indexing.subjects import Subject
 from claimsift.language.names import are_siblings, name_words
 from claimsift.models.encoder import Encoder

@@ -8,8 +8,8 @@ import numpy as np
 from claimsift.documents import Passage
 from claimsift.indexing.bearing import Bearing
 from claimsift.indexing.index import Index
+from claimsift.indexing.line_ranking import best_of, query_vectors
 from claimsift.indexing.search import Library, Shelf
-from claimsift.indexing.sheet import best_of, query_vectors
 from claimsift.language.lexicon import is_common
 from claimsift.language.names import name_key, name_words
 from claimsift.language.words import findable_terms, terms

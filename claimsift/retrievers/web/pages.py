@@ -9,9 +9,9 @@ from functools import cached_property
 import numpy as np
 
 from claimsift.documents import Passage
+from claimsift.indexing.line_ranking import Sheet
 from claimsift.indexing.naming import Names
 from claimsift.indexing.passages import search_text, split_document
-from claimsift.indexing.sheet import Sheet
 from claimsift.indexing.subjects import Subject
 from claimsift.language.names import are_siblings, name_key, name_spans, name_words
 from claimsift.language.words import atoms, findable_terms, term

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from claimsift.documents import Passage, Standing
 from claimsift.errors import describe
-from claimsift.indexing.sheet import query_vectors
+from claimsift.indexing.line_ranking import query_vectors
 from claimsift.language.words import findable_terms, terms
 from claimsift.models.encoder import Encoder
 from claimsift.protocols import Query
