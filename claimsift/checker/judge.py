@@ -86,7 +86,7 @@ class Judge:
             finding.verdict, stance = "supported", "supports"
             finding.reason = "value_matches" if opinion.by == "values" else "entailed"
             finding.explanation = f"The source says {_stated(opinion.lines[0])}"
-        elif finding.contradiction > self._settings.refute_threshold:
+        elif finding.contradiction > (0 if opinion.by == "values" else self._settings.refute_threshold):
             finding.verdict, stance = "refuted", "refutes"
             _explain_refutation(finding, opinion)
         else:

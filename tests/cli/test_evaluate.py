@@ -82,7 +82,7 @@ def test_from_a_run_to_a_sample_to_an_audit():
     Path("l.csv").write_text(Path("l.csv").read_text().replace("kg.,,", "kg.,Supported,", 1))
     for source in (["--run", "run.jsonl"], []):  # the sheet holds the context, so it can be verified anew
         printed = command("eval", "verifier", "l.csv", *source).stdout
-        assert "l.csv, line 2: labelled supported, judged refuted by values" in printed
+        assert "l.csv, line 2: labelled supported, judged refuted by model" in printed
         assert "Quote: 2 kg" in printed
 
 

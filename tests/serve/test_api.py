@@ -97,7 +97,9 @@ def test_other_keys_come_back_and_are_named(client):
     assert "'contexts'" in report["notes"][-1]
 
 
-@pytest.mark.parametrize("doc", [sheet("Aurora X2"), ["Aurora X2", "Weight: 187 g"], {"Weight": "187 g"}], ids=type)
+@pytest.mark.parametrize(
+    "doc", [sheet("Aurora X2"), ["Aurora X2", "Weight: 187 g"], {"Name": "Aurora X2", "Weight": "187 g"}], ids=type
+)
 def test_a_pair_is_judged_against_its_own_document(client, doc):
     checked = client.post("/check", json={"id": 7, "doc": doc, "claim": "The Aurora X2 weighs 250 g."}).json()
     assert (checked["id"], checked["verdict"], checked["error"]) == (7, "refuted", None)

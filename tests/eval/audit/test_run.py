@@ -50,8 +50,9 @@ def audit(tmp_path, cases, **options):
 
 @pytest.mark.parametrize("from_run", [False, True])
 def test_the_suggested_settings_give_the_predicted_verdicts(tmp_path, from_run):
-    run = save(tmp_path / "run.jsonl", [report.model_dump() for report in verified(LABELS, checker=doubter())])
-    summary = evaluate_verifier(LABELS, **{"run": run} if from_run else {"checker": doubter()})
+    options = {"checker": doubter(), "refute_threshold": NOW["refute"]}
+    run = save(tmp_path / "run.jsonl", [report.model_dump() for report in verified(LABELS, **options)])
+    summary = evaluate_verifier(LABELS, **{"run": run} if from_run else options)
     suggestion = summary.suggestion
     assert suggestion.settings == {"refute_threshold": 0.75, "support_threshold": 0.5}
     assert summary.by_verdict["refuted"].precision == 0.5
