@@ -79,7 +79,7 @@ def suggest(reports: Sequence[Report], verify_edits: Callable[[list[Row]], list[
 
 
 def _trials(report: Report) -> list[_Trial]:
-    local, remote, reached = _Trial(report, report.context), [], -1
+    local, remote, reached = _Trial(report, report.context), _Trial(report, _quotes_of(report)), -1
     found = [(edit, claim) for claim in _surely_wrong(report) if (edit := edit_for(report.answer, claim))]
     for edit, claim in sorted(found, key=lambda pair: pair[0]):
         if edit.start <= reached:
@@ -87,9 +87,9 @@ def _trials(report: Report) -> list[_Trial]:
         reached = edit.end
         if [search.retriever for search in claim.searches] in ([CONTEXT], [INDEX]):
             local.edits[edit] = claim.subject
-        elif claim.evidence:  # no source is searched again: the passage that refuted it must support the correction
-            remote.append(_Trial(report, [_quoted(claim)], {edit: claim.subject}))
-    return [trial for trial in (local, *remote) if trial.edits]
+        elif claim.evidence:  # no source is searched again: the passages in hand must support the new sentence
+            remote.edits[edit] = claim.subject
+    return [trial for trial in (local, remote) if trial.edits]
 
 
 def _surely_wrong(report: Report) -> list[Claim]:
@@ -109,6 +109,14 @@ def _words(report: Report, claim: Claim) -> str:
 
 def _sentence(claim: Claim) -> str:
     return claim.detail.sentence if claim.detail else claim.text
+
+
+def _quotes_of(report: Report) -> list[ContextItem]:
+    """The passages that decided the claims of each sentence that has a refuted one."""
+    sentences = set(map(_sentence, report.refuted))
+    decided = [claim for claim in (*report.refuted, *report.supported) if _sentence(claim) in sentences]
+    quotes = [_quoted(claim) for claim in decided if claim.evidence]
+    return list({(quote.title, quote.text): quote for quote in quotes}.values())
 
 
 def _quoted(claim: Claim) -> ContextItem:

@@ -13,7 +13,8 @@ from claimsift.records import Claim
 
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+|.", re.DOTALL)
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
-_HTML = re.compile(r"</?[a-z][^<>]*>|&#?\w+;", re.IGNORECASE)
+_TAG = re.compile(r"</?[a-z][^<>]*>", re.IGNORECASE)
+_HTML = re.compile(rf"{_TAG.pattern}|&#?\w+;", re.IGNORECASE)
 _LONGEST = 200  # characters; more is a passage, not a value
 
 
@@ -30,17 +31,26 @@ def edit_for(answer: str, claim: Claim) -> Edit | None:
     start, end = claim.span
     if not 0 <= start < end <= min(len(answer), start + 5 * _LONGEST):
         return None
-    written = answer[start:end]
-    lines = parse_markup(written).lines
-    layout = lines[0].cells[0] if len(lines) == 1 else Plain()
+    layout = _plain_between(answer, start, end)
     correction = _continuing(answer[max(0, start - 40) : start], " ".join(claim.correction.split()))
     wanted = _reworded(layout.text, correction, claim.explanation)
-    changes = list(_changes(written, layout, wanted, is_html=bool(_HTML.search(answer)))) if layout.text else []
+    changes = list(_changes(answer, layout, wanted, is_html=bool(_HTML.search(answer)))) if layout.text else []
     if not changes:
         return None
     first, last = changes[0].start, changes[-1].end
     inner = [Edit(change.start - first, change.end - first, change.text) for change in changes]
-    return Edit(start + first, start + last, edited(written[first:last], inner))
+    text = edited(answer[first:last], inner)
+    keeps_its_tags = _TAG.findall(answer[first:last]) == _TAG.findall(text)
+    return Edit(first, last, text) if keeps_its_tags else None
+
+
+def _plain_between(answer: str, start: int, end: int) -> Plain:
+    """The span as its reader sees it; empty if it crosses lines or cells. Its markup may open or close outside it."""
+    pieces = []
+    for cell in (cell for line in parse_markup(answer).lines for cell in line.cells):
+        if inside := [number for number, (first, last) in enumerate(cell.origins) if start <= first and last <= end]:
+            pieces.append(cell[inside[0] : inside[-1] + 1].stripped())
+    return pieces[0] if len(pieces) == 1 else Plain()
 
 
 def edited(text: str, edits: Iterable[Edit]) -> str:
@@ -84,10 +94,11 @@ def _shares_a_word(words: str, value: Value, correction: str) -> bool:
     return not set((words[: value.start] + " " + words[value.end :]).split()).isdisjoint(correction.split())
 
 
-def _changes(written: str, layout: Plain, wanted: str, *, is_html: bool) -> Iterable[Edit]:
+def _changes(answer: str, layout: Plain, wanted: str, *, is_html: bool) -> Iterable[Edit]:
     old, new = _TOKEN.findall(layout.text), _TOKEN.findall(wanted)
     offsets = list(accumulate(map(len, old), initial=0))
-    places = layout.origins
+    # The parser gives a space between words no width, and it would be kept as markup.
+    places = [(at, at + 1) if at == end and answer.startswith(" ", at) else (at, end) for at, end in layout.origins]
     shown = {position for start, end in places for position in range(start, end)}
     for step, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         if step == "equal":
@@ -96,5 +107,5 @@ def _changes(written: str, layout: Plain, wanted: str, *, is_html: bool) -> Iter
         start = places[first][0] if first < last or first == 0 else places[first - 1][1]
         end = places[last - 1][1] if first < last else start
         text = "".join(new[new_start:new_end])
-        markup = "".join(written[position] for position in range(start, end) if position not in shown)
+        markup = "".join(answer[position] for position in range(start, end) if position not in shown)
         yield Edit(start, end, (html.escape(text, quote=False) if is_html else text) + markup)

@@ -67,12 +67,13 @@ def test_the_suggestion_verifies_and_the_verdicts_stay():
     assert verifier.verify(RIGHT).suggestion is None
 
 
-def test_a_correction_that_is_not_supported_is_not_offered():
-    verifier = Verifier("specs")
-    report = verifier.verify("The Aurora X2 weighs 300 g and is rated IP68.")
+@pytest.mark.parametrize(("link", "is_offered"), [(". It", True), (" and", False)])
+def test_a_correction_is_offered_only_if_its_whole_sentence_is_then_supported(link, is_offered):
+    verifier, answer = Verifier("specs"), f"The Aurora X2 weighs 300 g{link} is rated IP68."
+    report = verifier.verify(answer)
     report.claims[0].correction = "250 g"
     suggest([report], lambda rows: verifier.engine._trial_graph.invoke({"rows": rows})["reports"])
-    assert report.suggestion == "The Aurora X2 weighs 300 g and is rated IP54."
+    assert report.suggestion == (answer.replace("IP68", "IP54") if is_offered else None)
 
 
 def test_a_correction_is_tried_in_its_conversation():
