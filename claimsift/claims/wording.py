@@ -20,9 +20,10 @@ _AUXILIARIES = frozenset("is are was were has have had does do did can cannot wi
 _ADVERBS_BEFORE_VERBS = frozenset("also still then now only even never".split())
 _CONDITIONS = frozenset(("when", "if", "unless"))
 _DEPENDENT_OPENERS = _CONDITIONS | frozenset("which who whose where because so that such".split())
-_PRONOUN = re.compile(r"^(?:Its?|They|Their)\b(?!['’])|\b(?:[Hh]e|[Ss]he|[Hh]is|Her)\b(?!['’])")
+_PRONOUN = re.compile(r"(?<=^With )its\b|^(?:Its?|They|Their)\b(?!['’])|\b(?:[Hh]e|[Ss]he|[Hh]is|Her)\b(?!['’])")
 _PREPOSITIONS = ("IN", "TO")  # their tags
 _CONTRACTION = re.compile(r"(it|they|you|we|there)['’](?:s|re|ll|ve)", re.IGNORECASE)
+_IT_IS = re.compile(r"^It['’]s(?! (?:got|been|had)\b)")
 _POSSESSIVES = ("its", "their", "his", "her")
 
 
@@ -52,7 +53,8 @@ def without_others(sentence: str, own: Span, details: Sequence[Span]) -> str:
     while last + 1 < len(parts) and _only_completes(sentence, parts[last + 1]):
         last += 1
     main_clause = next((n for n, part in enumerate(parts) if part.is_clause), 0)
-    if main_clause > last and all(part.verb is None for part in parts[:main_clause]):  # "With its 2 kW motor, it…"
+    is_fronted = main_clause > last and all(part.verb is None for part in parts[:main_clause])  # "With its motor, it…"
+    if is_fronted and not parts[main_clause].details:
         first, last = 0, main_clause
     verb_follows = last + 1 < len(parts) and parts[last + 1].verb == parts[last + 1].start
     if verb_follows and parts[first].verb is None:  # an aside between a subject and its verb
@@ -65,8 +67,10 @@ def without_others(sentence: str, own: Span, details: Sequence[Span]) -> str:
 
 def with_subject(text: str, subject: str | None, wording: str) -> str:
     """Name the subject at the first pronoun that stands for it, unless the text names it already."""
-    pronoun = _PRONOUN.search(text)
-    if not subject or not pronoun or name_key(subject) in name_key(text):
+    if not subject or name_key(subject) in name_key(text):
+        return text
+    text = _IT_IS.sub("It is", text)
+    if not (pronoun := _PRONOUN.search(text)):
         return text
     if re.match(r"It (?:is|was) (?:\w+ ){1,2}(?:that|to)\b", text):  # this "it" stands for nothing
         return text

@@ -18,6 +18,7 @@ from claimsift.eval.hub import download_split, hub_name
 from claimsift.eval.inputs import Entry, File, Rows, grouped, read_entries, read_label
 from claimsift.eval.metrics import balanced_accuracy, figures, resampled_totals
 from claimsift.eval.runs import Evaluation, Figures, Progress, failures, recording, settings_of
+from claimsift.protocols import name_of
 from claimsift.readers.answers import roles as usual
 from claimsift.readers.answers.cell_values import as_document
 from claimsift.readers.answers.roles import Roles
@@ -109,7 +110,7 @@ def evaluate_aggrefact(
         notes=[note for name, scores in datasets.items() if (note := _caution(name, scores))],
         run=Run(
             version=__version__,
-            models={"checker": getattr(model, "name", type(model).__name__)},
+            models={"checker": name_of(model)},
             thresholds={"support": settings.support_threshold},
             usage=dict(usage),
         ),

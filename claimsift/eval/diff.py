@@ -6,10 +6,10 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from claimsift.eval.metrics import Interval, interval, known, resampled_totals, share
-from claimsift.report.comparison import Comparison, Pair, Standing
+from claimsift.report.comparison import Comparison, Pair, RowResult
 
 # Each score is one sum over the answers divided by another. These give an answer's part of both.
-_SCORES: dict[str, Callable[[Standing], tuple[float, float]]] = {
+_SCORES: dict[str, Callable[[RowResult], tuple[float, float]]] = {
     "passing": lambda answer: (not answer.fails, 1),
     "factual_precision": lambda answer: (answer.summary.supported, _decided(answer)),
     "supported_share": lambda answer: (answer.summary.supported, _judged(answer)),
@@ -61,7 +61,7 @@ def _changed_answer(pair: Pair) -> ChangedAnswer:
     return ChangedAnswer(id=pair.new.name, is_added=pair.old is None, reasons=failing.reasons)
 
 
-def _score_changes(pairs: list[tuple[Standing, Standing]], seed: int) -> dict[str, ScoreChange]:
+def _score_changes(pairs: list[tuple[RowResult, RowResult]], seed: int) -> dict[str, ScoreChange]:
     """An answer is drawn with both its results, so that what the two runs share does not widen the interval."""
     parts = [[[score(answer) for answer in pair] for score in _SCORES.values()] for pair in pairs]
     totals = resampled_totals(parts, seed)  # [resample, score, run, part or whole]
@@ -74,9 +74,9 @@ def _score_changes(pairs: list[tuple[Standing, Standing]], seed: int) -> dict[st
     }
 
 
-def _decided(answer: Standing) -> int:
+def _decided(answer: RowResult) -> int:
     return answer.summary.supported + answer.summary.refuted
 
 
-def _judged(answer: Standing) -> int:
+def _judged(answer: RowResult) -> int:
     return _decided(answer) + answer.summary.no_evidence

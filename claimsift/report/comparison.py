@@ -14,7 +14,7 @@ Change = Literal["newly_failing", "fixed", "still_failing"]
 
 
 @dataclass(frozen=True)
-class Standing:
+class RowResult:
     """How one answer did in one run."""
 
     name: str
@@ -26,8 +26,8 @@ class Standing:
 
 @dataclass(frozen=True)
 class Pair:
-    old: Standing | None  # None for an answer that only the new run has
-    new: Standing
+    old: RowResult | None  # None for an answer that only the new run has
+    new: RowResult
 
     @property
     def change(self) -> Change | None:
@@ -40,11 +40,11 @@ class Pair:
 @dataclass(frozen=True)
 class Comparison:
     pairs: list[Pair]  # one for each row of the new run, in its order
-    removed: list[Standing]  # the answers that only the old run has
+    removed: list[RowResult]  # the answers that only the old run has
     paired_by_order: int  # how many pairs their id or question did not settle
 
     @property
-    def added(self) -> list[Standing]:
+    def added(self) -> list[RowResult]:
         return [pair.new for pair in self.pairs if pair.old is None]
 
     def having(self, change: Change) -> list[Pair]:
@@ -60,7 +60,7 @@ def compare_runs(old: Iterable[Report], new: Iterable[Report], gate: Settings) -
     return Comparison(pairs, [standing for key, standing in before.items() if key not in after], by_order)
 
 
-def _standings(reports: Iterable[Report], gate: Settings) -> Iterator[tuple[tuple[str, int], Standing]]:
+def _standings(reports: Iterable[Report], gate: Settings) -> Iterator[tuple[tuple[str, int], RowResult]]:
     seen: Counter[str] = Counter()
     for number, report in enumerate(reports, 1):
         label = (report.question or report.subject or "") if report.id is None else str(report.id)
@@ -68,7 +68,7 @@ def _standings(reports: Iterable[Report], gate: Settings) -> Iterator[tuple[tupl
         yield (label, seen[label]), _standing(report, label or f"row {number}", gate)
 
 
-def _standing(report: Report, name: str, gate: Settings) -> Standing:
+def _standing(report: Report, name: str, gate: Settings) -> RowResult:
     """Without a gate of the comparison's own, an answer fails if its run blocked it or a claim is refuted."""
     if gate_is_set(gate):
         report = report.model_copy()
@@ -77,6 +77,6 @@ def _standing(report: Report, name: str, gate: Settings) -> Standing:
     else:
         fails = report.passed is False or bool(report.refuted)
     reasons = [*report.failures, *(f"{claim.statement} {why(claim)}" for claim in report.refuted)] if fails else []
-    return Standing(
+    return RowResult(
         name, None if report.unchecked else fails, reasons, Summary.of(report.claims), report.summary.grounded
     )

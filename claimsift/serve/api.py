@@ -22,7 +22,7 @@ from claimsift.serve.service import PairRequest, RowRequest, ServedReport, Servi
 _OPEN_PATHS = ("/health", "/docs", "/openapi.json")  # probes and browsers send no token
 
 
-class Problem(BaseModel):
+class ErrorReply(BaseModel):
     detail: str
 
 
@@ -38,8 +38,8 @@ def make_app(service: Service, *, token: str | None, host: str, max_bytes: int) 
         dependencies=[Depends(HTTPBearer())] if token else [],  # which gives the page a field for the token
         responses={
             413: {"description": f"The body is larger than {max_bytes:,} bytes."},
-            422: {"description": "The request is unusable.", "model": Problem},
-            503: {"description": "The queue is full.", "model": Problem},
+            422: {"description": "The request is unusable.", "model": ErrorReply},
+            503: {"description": "The queue is full.", "model": ErrorReply},
         },
     )
 
@@ -82,7 +82,7 @@ def _require_token(app: FastAPI, token: str) -> None:
         has_token = scheme.lower() == "bearer" and secrets.compare_digest(given.encode("latin-1"), token.encode())
         if has_token or request.scope["path"] in _OPEN_PATHS:
             return await proceed(request)
-        problem = Problem(detail="This server needs its token. Send the header `Authorization: Bearer TOKEN`.")
+        problem = ErrorReply(detail="This server needs its token. Send the header `Authorization: Bearer TOKEN`.")
         return _reply(problem, 401, {"WWW-Authenticate": "Bearer"})
 
 
@@ -97,10 +97,10 @@ async def _explain_request(_: Request, error: RequestValidationError) -> Respons
         detail = "The body is not a JSON object. Send one, with the header `Content-Type: application/json`."
     else:
         detail = f"The request's {field!r} is unusable: {problem['msg']}. /docs lists the fields."
-    return _reply(Problem(detail=detail), 422)
+    return _reply(ErrorReply(detail=detail), 422)
 
 
 async def _explain_error(_: Request, error: ClaimsiftError) -> Response:
     if isinstance(error, BusyError):
-        return _reply(Problem(detail=str(error)), 503, {"Retry-After": "1"})
-    return _reply(Problem(detail=str(error)), 422 if isinstance(error, InputError) else 500)
+        return _reply(ErrorReply(detail=str(error)), 503, {"Retry-After": "1"})
+    return _reply(ErrorReply(detail=str(error)), 422 if isinstance(error, InputError) else 500)

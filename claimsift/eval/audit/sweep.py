@@ -7,7 +7,7 @@ from claimsift.agent.verifier import Verifier
 from claimsift.checker.choose import make_checker, make_weigher
 from claimsift.checker.span_judge import SpanJudge
 from claimsift.decisions.ledger import unreviewed
-from claimsift.protocols import Checker, Score
+from claimsift.protocols import Checker, Score, name_of
 from claimsift.records import Claim, Report, Row, Verdict
 from claimsift.settings import Settings
 
@@ -23,7 +23,7 @@ class Remembering:
     def __init__(self, checker: Checker) -> None:
         self._checker = checker
         self._scores: dict[tuple[str, str], Score] = {}
-        self.name = getattr(checker, "name", type(checker).__name__)
+        self.name = name_of(checker)
         self.reads_words = getattr(checker, "reads_words", None)
 
     def check(self, pairs: Sequence[tuple[str, str]]) -> list[Score]:
