@@ -11,7 +11,7 @@ from claimsift.models.outputs import SUPPORTED, VERDICT, shares
 from training.losses import verdict_loss
 
 # The first model decides alone from these probabilities. It is never alone in a refutation.
-SURE = (0.9, 1.01, 0.95)
+SURE = (0.85, 1.01, 0.92)
 
 
 def fit_calibration(examples: Sequence[dict], first: Sequence[np.ndarray], second: Sequence[np.ndarray]) -> dict:
