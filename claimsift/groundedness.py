@@ -37,8 +37,6 @@ def rate_groundedness(report: Report, threshold: float) -> None:
     refuted = [supports[number] for number, claim in checked.items() if claim.verdict == "refuted"]
     score = round(min([chance_all_hold(list(supports.values()), *_fitted()), *refuted]), 4)
     lacking = [number for number, claim in checked.items() if claim.verdict != "supported"]
-    if not lacking:  # many slight doubts are no invention
-        score = max(score, min(supports.values()))
     is_grounded = score >= threshold
     causes = (
         [] if is_grounded else sorted(lacking, key=supports.__getitem__) or [min(supports, key=supports.__getitem__)]

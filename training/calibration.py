@@ -12,6 +12,7 @@ from training.losses import verdict_loss
 
 # The first model decides alone from these probabilities. It is never alone in a refutation.
 SURE = (0.85, 1.01, 0.92)
+_MOST_FALSE_ALARMS = 0.25
 
 
 def fit_calibration(examples: Sequence[dict], first: Sequence[np.ndarray], second: Sequence[np.ndarray]) -> dict:
@@ -48,8 +49,9 @@ def fit_groundedness(
     is_wrong = np.array([wrong for _, wrong in supports])
 
     def error(numbers: tuple[float, float]) -> float:
-        chances = np.array([chance_all_hold(own, *numbers) for own in supports.values()]).clip(0.02, 0.98)
-        return float(-np.log(1 - chances[is_wrong]).mean() - np.log(chances[~is_wrong]).mean())
+        is_flagged = np.array([chance_all_hold(own, *numbers) < 0.5 for own in supports.values()])
+        missed, false_alarms = 1 - is_flagged[is_wrong].mean(), is_flagged[~is_wrong].mean()
+        return float(missed + false_alarms + (false_alarms > _MOST_FALSE_ALARMS))
 
     sharpness, weight = min(product(np.arange(1, 8.1, 0.5), np.arange(0.2, 2.01, 0.05)), key=error)
     return {"sharpness": float(sharpness), "weight": round(float(weight), 2)}

@@ -13,7 +13,7 @@ from claimsift.records import Detail
 
 _NEAR = 40  # characters on each side of a value
 _LONGEST_VALUE = 3  # words
-_BREAK = re.compile(r"[;,] | and ")
+_BREAK = re.compile(r"[;,] | and |\d+")
 _YES_OR_NO = re.compile(r"(?:yes|no|none|true|false)\b", re.IGNORECASE)
 
 
@@ -26,6 +26,9 @@ def correction_from(line: Passage, detail: Detail) -> tuple[str, str] | None:
             unit = label_unit(line.label)
             has_no_unit = unit and right.unit == unit and not re.search(r"[^\d\s.,x×–-]", right.text)
             return value.text, unit.written_with(right.text) if unit and has_no_unit else right.text
+    version = line.label and re.search(rf"{re.escape(line.label)} [\d.]+$", detail.words, re.IGNORECASE)
+    if version and re.fullmatch(r"[\d.]+", line.text):
+        return version[0], f"{line.label} {line.text}"
     is_one_value = line.label and len(line.text.split()) <= _LONGEST_VALUE and not re.search(r"[,;/\n]", line.text)
     is_one_term = len(detail.words.split()) <= _LONGEST_VALUE and not claimed_values(detail)
     if is_one_value and is_one_term and not _YES_OR_NO.match(line.text):

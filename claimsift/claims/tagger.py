@@ -8,6 +8,7 @@ import numpy as np
 
 from claimsift.claims.markup import Span
 from claimsift.claims.sentences import Sentence
+from claimsift.language.lexicon import usual_tag
 from claimsift.language.values import find_values
 from claimsift.language.words import FUNCTION_WORDS
 from claimsift.models.marked_text import MarkedPair
@@ -110,13 +111,18 @@ def _overlap(first: Span, second: Span) -> bool:
 
 
 def _whole_phrases(runs: Sequence[Span], words: Sequence[str]) -> list[Span]:
-    """A run that breaks off at a small word, as "starts at" does, goes on into the next."""
+    """A run that breaks off, as "starts at" and the "opened" of "opened in 1931" do, goes on into the next."""
     whole: list[Span] = []
     for first, last in runs:
-        if whole and whole[-1][1] == first - 1 and words[first - 1] in FUNCTION_WORDS:
+        if whole and _breaks_off(words[whole[-1][0] : whole[-1][1] + 1], words[whole[-1][1] + 1 : first]):
             first = whole.pop()[0]
         whole.append((first, last))
     return whole
+
+
+def _breaks_off(run: Sequence[str], gap: Sequence[str]) -> bool:
+    is_bare_verb = len(run) == 1 and usual_tag(run[0]) in ("VBD", "VBN")
+    return (run[-1] in FUNCTION_WORDS and not gap) or (is_bare_verb and list(gap) in (["in"], ["on"]))
 
 
 def _has_figure(text: str, names: Sequence[Span]) -> bool:

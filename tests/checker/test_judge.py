@@ -77,7 +77,7 @@ def test_the_second_model_is_loaded_only_when_needed(monkeypatch):
     loaded, load = set(), SpanModel.load
     monkeypatch.setattr(SpanModel, "load", lambda model: loaded.add(model.head) or load(model))
     assert verify("The Orla T2 came out in 2021.", effort="fast").refuted
-    assert verify("The Orla T2 was launched in 2019.").supported
+    assert verify("The Orla T2 weighs 3 kg.", "Orla T2\nWeight: 3 kg").supported
     assert loaded == {"tagger", "first"}
 
 

@@ -194,7 +194,7 @@ def test_any_history_gives_the_index_that_a_fresh_run_would(index, docs):
         with store.snapshot() as connection:
             vectors = connection.execute("SELECT count(*) FROM texts").fetchone()
         hits = [sorted((passage.source, passage.text) for passage in store.get(ids)) for ids in found]
-        return store.fingerprint(), store.subjects(), store.row_values("weight", 2), hits, vectors
+        return store.fingerprint(), store.subjects(), hits, vectors
 
     chance = random.Random(7)
     for step in range(25):

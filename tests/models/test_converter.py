@@ -36,6 +36,7 @@ def converting(tmp_path, pytestconfig):
     environment["PYTHONPATH"] = os.pathsep.join([str(tmp_path), str(pytestconfig.rootpath)])
     command = [sys.executable, "-m", "claimsift", "index", "page.md", "--index", "specs"]
     options = {"env": environment, "cwd": tmp_path, "stderr": subprocess.PIPE, "text": True, "start_new_session": True}
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # a background job would ignore it
     with subprocess.Popen(command, **options) as run:
         begun = next(line for line in run.stderr if line.startswith("converting in"))
         converter = psutil.Process(int(begun.split()[-1]))

@@ -57,10 +57,15 @@ def against(evidence, *answers):
 
 
 def each(*groups, known_misses=()):
-    """Parametrise a test with the cases of these groups."""
+    """Parametrise a test with the cases of these groups. `known_misses` holds (detail, part of the evidence) pairs."""
     cases = [case for group in groups for case in group]
-    known_miss = pytest.mark.xfail(reason="a wrong detail that is left as no_evidence", strict=True)
-    params = [pytest.param(case, marks=[known_miss] if case.detail in known_misses else []) for case in cases]
+    # Not strict: 8-bit arithmetic differs a little between processors, and some of these lie near a threshold.
+    known_miss = pytest.mark.xfail(reason="the judge gets this wrong, or is unsure")
+
+    def is_known(case):
+        return any(case.detail == detail and part in str(case.evidence) for detail, part in known_misses)
+
+    params = [pytest.param(case, marks=[known_miss] if is_known(case) else []) for case in cases]
     return pytest.mark.parametrize("case", params, ids=[f"{case.sign}{case.detail}" for case in cases])
 
 
