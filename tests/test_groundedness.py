@@ -42,8 +42,9 @@ def test_one_refuted_claim_sinks_any_answer():
     assert rated(*[scored(0.99)] * 50, refuted).ungrounded == [refuted]
 
 
-def test_many_slight_doubts_are_no_invention():
-    assert rated(*[scored(0.6)] * 200).summary.grounded
+def test_many_slight_doubts_are_no_invention_but_many_grave_ones_are():
+    assert rated(*[scored(0.97)] * 100).summary.grounded
+    assert rated(scored(0.99), scored(0.55), *[scored(0.6)] * 5).summary.ungrounded_claims == [1]
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ GIVEN = [
     if name.endswith((".md", ".txt"))
     for case in against(DOCUMENTS[name], *answers)
 ]
-KNOWN_MISSES = [("glass", ""), ("automatic", "None"), ("diesel", "Vento")]
+KNOWN_MISSES = [("glass", ""), ("automatic", "None")]
 
 
 @pytest.fixture(scope="module")
