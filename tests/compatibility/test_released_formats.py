@@ -33,3 +33,11 @@ def test_a_stored_run_loads_without_loss(stored):
     reports = list(claimsift.load_reports(stored / "run.jsonl"))
     assert [report.model_dump(mode="json", exclude_unset=True) for report in reports] == lines
     assert [claim.verdict for claim in reports[0].claims] == ["refuted", "supported", "no_evidence"]
+
+
+@pytest.mark.parametrize("stored", [each for each in RELEASES if (each / "decisions.jsonl").exists()], indirect=True)
+def test_stored_decisions_and_names_still_apply(stored):
+    verifier = claimsift.Verifier(stored / "index", decisions=stored / "decisions.jsonl")
+    overruled = verifier.verify("The Brisa K4 weighs 3 kg, has no timer and looks great.").claims[0]
+    assert (overruled.verdict, overruled.decided_by) == ("supported", "reviewer")
+    assert verifier.verify("It weighs 5 kg.", subject="Breeze Four").refuted
