@@ -10,6 +10,7 @@ from claimsift.claims.tagger import Marks, Tagger
 from claimsift.claims.topics import Topics, is_named, wording_of
 from claimsift.claims.wording import with_subject, without_others
 from claimsift.language.english import is_foreign
+from claimsift.language.lexicon import usual_tag
 from claimsift.models.span_model import SpanModel
 from claimsift.protocols import Decomposition
 from claimsift.records import Claim, Detail, Row, Skipped
@@ -153,7 +154,8 @@ def _text(row: Row, sentence: Sentence, span: Span, details: Sequence[Span], sub
     text = f"{above}{'' if above.endswith((':', '?', '.')) else ':'} " if needs_lead_in else ""
     wording = wording_of(subject or "", f"{row.question or ''} {row.answer}")
     text = with_subject(text + sentence.prefix + own, subject, wording)
-    needs_subject = subject and (is_fragment or is_short) and not is_named(subject, text)
+    is_opening_phrase = sentence.plain.text.startswith(own.rstrip(".") + ",") and usual_tag(own.split()[0]) == "IN"
+    needs_subject = subject and (is_fragment or is_short or is_opening_phrase) and not is_named(subject, text)
     return f"{subject}: {text}" if needs_subject else text
 
 

@@ -20,7 +20,7 @@ _AUXILIARIES = frozenset("is are was were has have had does do did can cannot wi
 _ADVERBS_BEFORE_VERBS = frozenset("also still then now only even never".split())
 _CONDITIONS = frozenset(("when", "if", "unless"))
 _DEPENDENT_OPENERS = _CONDITIONS | frozenset("which who whose where because so that such".split())
-_PRONOUN = re.compile(r"(?<=^With )its\b|^(?:Its?|They|Their)\b(?!['’])|\b(?:[Hh]e|[Ss]he|[Hh]is|Her)\b(?!['’])")
+_PRONOUN = re.compile(r"^(?:Its?|They|Their)\b(?!['’])|\b(?:[Hh]e|[Ss]he|[Hh]is|Her)\b(?!['’])")
 _PREPOSITIONS = ("IN", "TO")  # their tags
 _CONTRACTION = re.compile(r"(it|they|you|we|there)['’](?:s|re|ll|ve)", re.IGNORECASE)
 _IT_IS = re.compile(r"^It['’]s(?! (?:got|been|had)\b)")
