@@ -56,6 +56,11 @@ def without_others(sentence: str, own: Span, details: Sequence[Span]) -> str:
     is_fronted = main_clause > last and all(part.verb is None for part in parts[:main_clause])  # "With its motor, it…"
     if is_fronted and not parts[main_clause].details:
         first, last = 0, main_clause
+    has_joint_subject = (
+        main_clause > 0 and parts[0].verb is None and sentence[: parts[main_clause].start].endswith(" and ")
+    )
+    if has_joint_subject and number <= main_clause:  # "Two cups and a lid are included."
+        first, last = 0, max(last, main_clause)
     verb_follows = last + 1 < len(parts) and parts[last + 1].verb == parts[last + 1].start
     if verb_follows and parts[first].verb is None:  # an aside between a subject and its verb
         first = 0
@@ -196,7 +201,7 @@ def _without_modifiers(sentence: str, start: int, end: int, own: Span, details: 
         following = "".join(re.findall(r"^ ([\w$€£]+)", sentence[span[1] : end]))
         precedes_noun = following and following not in FUNCTION_WORDS and not usual_tag(following).startswith("VB")
         article = "".join((text + sentence[position : span[0]]).lower().split()[-1:])
-        spoils_article = article in ("a", "an") and (article == "an") != following.startswith(tuple("aeiou"))
+        spoils_article = article in ("a", "an") and (article == "an") != following.lower().startswith(tuple("aeiou"))
         follows_article = bool(_ARTICLE_AT_END.search(sentence, start, span[0])) or previous_end + 1 == span[0]
         if span != own and precedes_noun and follows_article and not spoils_article:
             text, position = text + sentence[position : span[0]], span[1] + 1
