@@ -109,18 +109,20 @@ def test_a_label_is_learned_from_other_sheets(verifier_over):
 
 
 @pytest.mark.parametrize(
-    ("title", "verdict"),
+    ("title", "quotes"),
     [
-        ("NEW Quill R5 Compact Drill 18V | Free Delivery", "refuted"),
-        ("QUILL R 5 cordless drill, blue", "refuted"),
-        ("Quill R5 Pro Drill", "supported"),
-        ("Quill R7 Compact Drill", "no_evidence"),
-        ("Quill R5 Charger", "no_evidence"),
-        ("Carry case for Quill R5", "no_evidence"),
+        ("NEW Quill R5 Compact Drill 18V | Free Delivery", ["410 g"]),
+        ("QUILL R 5 cordless drill, blue", ["410 g"]),
+        ("Quill R5 Pro Drill", ["520 g"]),
+        ("Quill R7 Compact Drill", []),
+        ("Quill R5 Charger", []),
+        ("Carry case for Quill R5", []),
     ],
 )
-def test_a_shops_title_finds_its_own_sheet_and_no_other(indexed, title, verdict):
-    assert [claim.verdict for claim in indexed.verify("It weighs 520 g.", subject=title).claims] == [verdict]
+def test_a_shops_title_finds_its_own_sheet_and_no_other(indexed, title, quotes):
+    [claim] = indexed.verify("It weighs 520 g.", subject=title).claims
+    assert [evidence.quote for evidence in claim.evidence] == quotes
+    assert quotes or claim.reason == "unknown_subject"
 
 
 def test_a_question_alone_finds_the_document(indexed):
