@@ -42,9 +42,9 @@ def timed(model: SpanModel, readings: list[MarkedPair]) -> tuple[float, np.ndarr
 
 def limit(head: str) -> float:
     """Tokens a second, if a model did nothing but its large products."""
-    arrays = heads.Head.load(heads.FOLDER / f"{head}.npz").arrays
-    weights = sum(a.shape[1] * arrays[name[:-2] + "down"].shape[1] for name, a in arrays.items() if name[-3:] == ".up")
-    width = arrays["output.weight"].shape[1]
+    fitted = heads.Head.load(heads.FOLDER / f"{head}.npz")
+    width = fitted.arrays["output.weight"].shape[1]
+    weights = fitted.about.layers * 12 * width**2
     model = onnx.parser.parse_model(
         '<ir_version: 10, opset_import: ["" : 20]> g (uint8[m, k] x) => (int32[m, n] y) { y = MatMulInteger(x, w) }'
     )
