@@ -11,6 +11,7 @@ from claimsift.checker.evidence import identity, lines_for
 from claimsift.checker.findings import Case
 from claimsift.checker.readings import grouped, reading_of
 from claimsift.checker.span_judge import MORE_LINES
+from claimsift.claims.markup import overlap
 from claimsift.documents import Passage
 from claimsift.indexing.index import Index
 from claimsift.language.words import findable_terms, terms
@@ -19,7 +20,7 @@ from claimsift.retrievers.claim_subjects import settle_subjects
 from claimsift.retrievers.context import ContextRetriever, read_context
 from claimsift.retrievers.local import IndexRetriever
 from training.marked import NO_EVIDENCE, REFUTED, SUPPORTED, Group, MarkedAnswer, outside_answers, read_lines
-from training.workshop import Workshop, cases_of, located, overlap, row_of
+from training.workshop import Workshop, cases_of, located, row_of
 
 _ALLOWED = {SUPPORTED: (1, 0, 0), REFUTED: (0, 1, 0), NO_EVIDENCE: (0, 0, 1), "unsupported": (0, 1, 1)}
 _SILENCED = 0.09  # the share of details whose deciding lines are taken away, which leaves a near miss

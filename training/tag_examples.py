@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
+from claimsift.claims.markup import overlap
 from claimsift.claims.sentences import outline_of
 from claimsift.claims.tagger import stretches_of
 from claimsift.models.outputs import CONTINUES, OPENS, OUTSIDE
+from training.losses import UNKNOWN
 from training.marked import MarkedAnswer, Span
-
-UNKNOWN = -100  # PyTorch's losses pass over it
 
 
 def tag_examples(answer: MarkedAnswer, is_complete: bool = True) -> Iterator[dict]:
@@ -30,7 +30,7 @@ def tag_examples(answer: MarkedAnswer, is_complete: bool = True) -> Iterator[dic
 
 
 def _holder(word: Span, spans: Sequence[Span]) -> int | None:
-    return next((number for number, (start, end) in enumerate(spans) if start < word[1] and word[0] < end), None)
+    return next((number for number, span in enumerate(spans) if overlap(span, word)), None)
 
 
 def _tags(words: Sequence[Span], spans: Sequence[Span] | None) -> list[int]:

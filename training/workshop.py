@@ -7,7 +7,7 @@ import numpy as np
 
 from claimsift.checker.evidence import merged
 from claimsift.checker.findings import Case
-from claimsift.claims.markup import Plain
+from claimsift.claims.markup import Plain, overlap
 from claimsift.claims.sentences import outline_of
 from claimsift.claims.splitter import Splitter, claims_of
 from claimsift.claims.tagger import Marks
@@ -100,10 +100,6 @@ def located(detail: MarkedDetail, passages: Sequence[Passage]) -> list[Passage]:
         if fits and words and max(fits)[0] > 0.6 * len(words):
             lines.append(passages[fits.index(max(fits))])
     return lines
-
-
-def overlap(first: Span | None, second: Span | None) -> bool:
-    return bool(first and second and first[0] < second[1] and second[0] < first[1])
 
 
 def _within(plain: Plain, spans: Sequence[Span]) -> list[Span]:

@@ -67,6 +67,10 @@ class Markup:
     links: list[tuple[Span, str]] = field(default_factory=list)
 
 
+def overlap(first: Span | None, second: Span | None) -> bool:
+    return bool(first and second and first[0] < second[1] and second[0] < first[1])
+
+
 def parse_markup(answer: str) -> Markup:
     builder = _Builder()
     for block in _REASONING.finditer(answer):

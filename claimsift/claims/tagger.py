@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from claimsift.claims.markup import Span
+from claimsift.claims.markup import Span, overlap
 from claimsift.claims.sentences import Sentence
 from claimsift.language.lexicon import usual_tag
 from claimsift.language.values import find_values
@@ -100,14 +100,10 @@ def _marks(text: str, words: Sequence[Span], scores: np.ndarray) -> Marks:
 def _left_out_values(text: str, marks: Marks, words: Sequence[Span], chances: np.ndarray) -> Iterator[Span]:
     """A figure beside other details is checked too, unless the model is sure that it only sets the scene."""
     for span in ((value.start, value.end) for value in find_values(text)) if marks.details else ():
-        is_marked = any(_overlap(span, other) for other in (*marks.details, *marks.names))
-        chance = max((own for word, own in zip(words, chances, strict=True) if _overlap(span, word)), default=0)
+        is_marked = any(overlap(span, other) for other in (*marks.details, *marks.names))
+        chance = max((own for word, own in zip(words, chances, strict=True) if overlap(span, word)), default=0)
         if chance > _WORTH_CHECKING_FIGURE and not is_marked:
             yield span
-
-
-def _overlap(first: Span, second: Span) -> bool:
-    return first[0] < second[1] and second[0] < first[1]
 
 
 def _whole_phrases(runs: Sequence[Span], words: Sequence[str]) -> list[Span]:
