@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from claimsift.groundedness import chance_all_hold
-from claimsift.models.outputs import SUPPORTED, VERDICT, shares
+from claimsift.models.outputs import SUPPORTED, shares
 from training.losses import verdict_loss
 
 # The first model decides alone from these probabilities. It is never alone in a refutation.
@@ -15,11 +15,11 @@ SURE = (0.85, 1.01, 0.92)
 _MOST_FALSE_ALARMS = 0.25
 
 
-def fit_calibration(examples: Sequence[dict], first: Sequence[np.ndarray], second: Sequence[np.ndarray]) -> dict:
-    """`first` and `second` hold each model's outputs for each example."""
+def fit_calibration(examples: Sequence[dict]) -> dict:
+    """Each example holds both models' scores for its spans, as "first" and "second"."""
     scores = [
-        torch.nn.utils.rnn.pad_sequence([torch.tensor(rows[:, VERDICT]) for rows in own], True)
-        for own in (first, second)
+        torch.nn.utils.rnn.pad_sequence([torch.tensor(example[model]) for example in examples], True)
+        for model in ("first", "second")
     ]
     weights, bias = torch.tensor([1.0, 0.3, 0.7], requires_grad=True), torch.zeros(3, requires_grad=True)
     optimiser = torch.optim.LBFGS([weights, bias], max_iter=50, line_search_fn="strong_wolfe")
@@ -36,14 +36,13 @@ def fit_calibration(examples: Sequence[dict], first: Sequence[np.ndarray], secon
     return fitted | {"bias": [round(number, 3) for number in bias.tolist()], "sure": SURE}
 
 
-def fit_groundedness(
-    examples: Sequence[dict], first: Sequence[np.ndarray], second: Sequence[np.ndarray], calibration: dict
-) -> dict:
+def fit_groundedness(examples: Sequence[dict], calibration: dict) -> dict:
     """The two numbers with which whole responses are best told apart, the wrong and the right counting alike."""
     supports: dict[tuple[str, bool], list[float]] = {}
-    for example, *outputs in zip(examples, first, second, strict=True):
+    for example in examples:
         if "response" in example:
-            ours, theirs = (rows[len(example["pair"]["first_spans"]) :, VERDICT] for rows in outputs)
+            lines = len(example["pair"]["first_spans"])
+            ours, theirs = (np.array(example[model][lines:]) for model in ("first", "second"))
             scores = calibration["first"] * ours + calibration["second"] * theirs + calibration["bias"]
             supports.setdefault((example["response"], example["is_wrong"]), []).extend(shares(scores)[:, SUPPORTED])
     is_wrong = np.array([wrong for _, wrong in supports])

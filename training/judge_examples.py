@@ -93,7 +93,7 @@ def _against(stranger: ContextRetriever, answer: MarkedAnswer, claims: list[tupl
 def detail_examples(workshop: Workshop, suite: Path, index: Index, draws: int, choice: random.Random) -> Iterator[dict]:
     """From answers with labelled details, about the documents in the index."""
     retriever = IndexRetriever(index)
-    for answer, sources in outside_answers(suite / "cases.jsonl"):
+    for answer, sources in outside_answers(suite):
         marked = workshop.marked_claims(answer, retriever.library.names)
         claims = [(claim, [claim.detail]) for claim, _ in marked if claim.detail]
         targets = {}
@@ -101,10 +101,10 @@ def detail_examples(workshop: Workshop, suite: Path, index: Index, draws: int, c
             has_its_document = any(name in passage.source for passage in case.passages[:3] for name in sources)
             targets[case] = Target(detail.label if has_its_document else None)
         for _ in range(draws):
-            yield from _examples(workshop, targets, suite.name, answer.group, choice)
+            yield from _examples(workshop, targets, suite.parent.name, answer.group, choice)
 
 
-def response_examples(workshop: Workshop, path: Path) -> Iterator[dict]:
+def response_examples(workshop: Workshop, path: Path, choice: random.Random) -> Iterator[dict]:
     """From whole responses in which the wrong stretches are marked."""
     for response in read_lines(path):
         row = Row(answer=response["answer"], question=response.get("question"), context=response["context"])
@@ -119,9 +119,11 @@ def response_examples(workshop: Workshop, path: Path) -> Iterator[dict]:
         about = {"response": response["id"], "is_wrong": bool(response["wrong"])}
         group = _group_of(" ".join(response["context"]))
         yield from (example | about for example in _examples(workshop, targets, "responses", group, None))
+        if response["wrong"]:
+            yield from _examples(workshop, targets, "responses", group, choice)
 
 
-def pair_examples(workshop: Workshop, path: Path) -> Iterator[dict]:
+def pair_examples(workshop: Workshop, path: Path, choice: random.Random) -> Iterator[dict]:
     """From claims that are labelled as a whole, each against its own document."""
     for pair in read_lines(path):
         row, claim = Row(answer=pair["claim"]), Claim(text=pair["claim"])
@@ -131,7 +133,7 @@ def pair_examples(workshop: Workshop, path: Path) -> Iterator[dict]:
         settle_subjects(row, [claim], retriever.names)
         details = [part.detail for part in [part for part in parts if not part.subjective] or parts if part.detail]
         [case] = cases_of(row, [(claim, details or [Detail(words=claim.text)])], retriever)
-        yield from _examples(workshop, {case: Target(pair["label"])}, pair["set"], _group_of(pair["doc"]), None)
+        yield from _examples(workshop, {case: Target(pair["label"])}, pair["set"], _group_of(pair["doc"]), choice)
 
 
 def _group_of(document: str) -> str:
@@ -146,7 +148,8 @@ def _examples(
     cases = [case for case in targets if case.passages]
     most_lines = workshop.settings.passages
     if choice and choice.random() < _REREAD:
-        cases, most_lines = [case for case in cases if choice.random() < 0.6], most_lines + MORE_LINES
+        cases = [case for case in cases if choice.random() < 0.6] or cases[:1]
+        most_lines += MORE_LINES
     for together in grouped(cases, choice.choice((1, 4, 6, 10)) if choice else 6):
         reading = reading_of(together, most_lines)
         numbers = {identity(line): number for number, line in enumerate(reading.lines)}

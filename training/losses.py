@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, kl_div
 from torch.nn.utils.rnn import pad_sequence
 
 from claimsift.models.outputs import DETAIL, KEY, NAME, OPINION, QUESTION, REFUTED, SUPPORTED, VERDICT
@@ -12,6 +12,7 @@ from claimsift.models.outputs import DETAIL, KEY, NAME, OPINION, QUESTION, REFUT
 UNKNOWN = -100  # cross_entropy passes over it
 _GOALS_AN_EXAMPLE = 3
 _POINTER_WEIGHT = 0.2
+_TEACHER_SHARE, _TEMPERATURE = 0.6, 2.0
 
 
 def tagger_loss(examples: Sequence[dict], outputs: Tensor) -> Tensor:
@@ -25,6 +26,8 @@ def tagger_loss(examples: Sequence[dict], outputs: Tensor) -> Tensor:
 
 def judge_loss(examples: Sequence[dict], outputs: Tensor) -> Tensor:
     verdicts = verdict_loss(examples, outputs[..., VERDICT].softmax(-1))
+    if "teacher" in examples[0]:
+        verdicts = torch.lerp(verdicts, _teacher_loss(examples, outputs), _TEACHER_SHARE)
     return verdicts + _POINTER_WEIGHT * _pointer_loss(examples, outputs)
 
 
@@ -38,6 +41,19 @@ def verdict_loss(examples: Sequence[dict], shares: Tensor) -> Tensor:
     verdicts = torch.stack([support, contradiction, 1 - support - contradiction], 1).clamp_min(1e-5)
     allowed, weights = (shares.new_tensor([goal[field] for _, goal in goals]) for field in ("allowed", "weight"))
     return -(weights * (verdicts * allowed).sum(1).log()).sum() / (_GOALS_AN_EXAMPLE * len(examples))
+
+
+def _teacher_loss(examples: Sequence[dict], outputs: Tensor) -> Tensor:
+    """How far the softened scores of each detail are from the large model's."""
+    taught = pad_sequence([torch.from_numpy(example["teacher"]) for example in examples], True).to(outputs.device)
+    bounds = outputs.new_tensor(
+        [[len(example["pair"]["first_spans"]), len(example["teacher"])] for example in examples]
+    )
+    rows = torch.arange(outputs.shape[1], device=outputs.device)
+    is_detail = (bounds[:, :1] <= rows) & (rows < bounds[:, 1:])
+    ours, theirs = ((scores / _TEMPERATURE).log_softmax(-1) for scores in (outputs[..., VERDICT], taught))
+    distances = kl_div(ours, theirs, reduction="none", log_target=True).sum(-1)
+    return _TEMPERATURE**2 * (distances * is_detail).sum() / (_GOALS_AN_EXAMPLE * len(examples))
 
 
 def _pointer_loss(examples: Sequence[dict], outputs: Tensor) -> Tensor:

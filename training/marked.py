@@ -53,18 +53,17 @@ class Group:
         return answers
 
 
-def own_groups(folder: Path) -> list[Group]:
+def groups_in(path: Path) -> list[Group]:
     groups: list[Group] = []
-    for path in sorted(folder.glob("*.txt")):
-        for part in re.split(r"(?m)^=== ", path.read_text(encoding="utf-8"))[1:]:
-            header, _, body = part.partition("\n")
-            kind, _, name = header.strip().partition(" ")
-            if kind == "answer":
-                groups[-1].templates.append(body.strip())
-                continue
-            if not groups or groups[-1].templates:
-                groups.append(Group(f"{path.stem}/{name}"))
-            groups[-1].documents[name] = body.strip()
+    for part in re.split(r"(?m)^=== ", path.read_text(encoding="utf-8"))[1:]:
+        header, _, body = part.partition("\n")
+        kind, _, name = header.strip().partition(" ")
+        if kind == "answer":
+            groups[-1].templates.append(body.strip())
+            continue
+        if not groups or groups[-1].templates:
+            groups.append(Group(f"{path.stem}/{name}"))
+        groups[-1].documents[name] = body.strip()
     return groups
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from claimsift.models import heads
 from claimsift.models.heads import Head
-from training.marked import own_groups
+from training.marked import groups_in
 
 ROOT = Path(__file__).parents[2]
 MARKED = """=== doc fan.txt
@@ -21,7 +21,7 @@ question: Is the {P:T2} heavy?
 
 def test_a_drawn_answer_has_the_spans_of_its_marks(tmp_path):
     (tmp_path / "own.txt").write_text(MARKED)
-    [group] = own_groups(tmp_path)
+    [group] = groups_in(tmp_path / "own.txt")
     drawn = [answer for seed in range(8) for answer in group.answers(random.Random(seed))]
     marks = {(answer.text[slice(*detail.span)], detail.label) for answer in drawn for detail in answer.details}
     assert marks == {("Hardly", "no_evidence"), ("3 kg", "supported"), ("5 kg", "refuted"), ("a timer", "no_evidence")}
@@ -29,7 +29,7 @@ def test_a_drawn_answer_has_the_spans_of_its_marks(tmp_path):
 
 
 def test_every_group_of_our_own_data_has_documents_and_answers():
-    groups = own_groups(ROOT / "training" / "data")
+    groups = [group for path in (ROOT / "training" / "data").glob("*.txt") for group in groups_in(path)]
     assert len(groups) > 500 and all(group.documents and group.answers(random.Random(0)) for group in groups)
 
 
