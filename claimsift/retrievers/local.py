@@ -16,6 +16,7 @@ from claimsift.language.words import findable_terms, terms
 from claimsift.protocols import Query
 
 _CANDIDATES = 6  # documents from each kind of search
+_ON_TOPIC = 3  # further documents that the question alone finds
 _MOST_SHELVES = 4  # read for one claim
 # All these are in the unit of a line's score.
 _TITLED, _TITLE_WORDS = 1.0, 3.0  # for a title with the name, and for one whose every word the answer has
@@ -58,6 +59,7 @@ class _Ranking:
     ) -> None:
         self._library, self._subject, self._answer = library, subject, answer
         self._queries, self._vectors = queries, vectors
+        self._question, self._reply = answer.split("\n", 1) if "\n" in answer else ("", answer)
         self._known = library.names.resolve(subject) if subject and library.names.surely(subject) else ()
         self._scored: dict[Shelf, list[np.ndarray]] = {}
 
@@ -81,6 +83,8 @@ class _Ranking:
         if not self._known:
             keys += library.keys_near(self._subject, self._vectors[:0, 1], _CANDIDATES, False) if self._subject else []
             keys += library.names.sharing_words(text, self._subject or "")[:_CANDIDATES]
+            if self._question:  # where many documents have like lines, only the topic tells them apart
+                keys += library.keys_near(self._question, library.encoder.encode([self._question]), _ON_TOPIC, False)
         shelves = [library.shelf(key) for key in dict.fromkeys(keys)]
         return [shelf for shelf in shelves if shelf.sheet.passages]
 
@@ -102,10 +106,8 @@ class _Ranking:
         if isinstance(shelf.key, str):
             return bearing >= Bearing.MENTIONS
         # A firm's own policy says "we". A name that only the question has does not make it another firm's.
-        question, _, answer = self._answer.partition("\n")
-        is_only_asked = name_key(self._subject) in name_key(question) and name_key(self._subject) not in name_key(
-            answer
-        )
+        name = name_key(self._subject)
+        is_only_asked = name in name_key(self._question) and name not in name_key(self._reply)
         is_possible = bearing == Bearing.UNSURE or is_only_asked
         return bearing >= Bearing.MENTIONS or (is_possible and not self._library.names.is_sibling(self._subject))
 
