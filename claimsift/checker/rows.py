@@ -7,7 +7,7 @@ from claimsift.checker.findings import Case, Opinion
 from claimsift.documents import Passage
 from claimsift.indexing.passages import values_in
 from claimsift.language.arithmetic import compare
-from claimsift.language.label_units import split_label
+from claimsift.language.label_units import name_and_unit
 from claimsift.language.names import name_key
 from claimsift.language.values import COUNT, Value
 from claimsift.language.words import atoms, terms
@@ -28,7 +28,7 @@ def compared(case: Case) -> Opinion | None:
     if len(claimed) != 1 or claimed[0].dimension == COUNT or claimed[0].bound:
         return None
     attribute = _attribute(detail.sentence or detail.words, claimed[0], subject)
-    rows = [row for row in case.passages if attribute and set(terms(split_label(row.label)[0])) == attribute]
+    rows = [row for row in case.passages if attribute and set(terms(name_and_unit(row.label)[0])) == attribute]
     stated = [_sole_value(row) for row in rows if _is_about(row, subject)]
     if (
         not rows

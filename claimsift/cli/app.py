@@ -9,7 +9,7 @@ import typer
 from typer.core import TyperGroup
 
 from claimsift import __version__
-from claimsift.cli import check, decide, diff, evaluate, index, recheck, report, serve, synth, verify
+from claimsift.cli import check, decide, diff, evaluate, index_commands, recheck, report, serve, synth, verify
 from claimsift.plain import one_line
 
 
@@ -51,7 +51,14 @@ def _add_commands(panel: str | None, *commands: Callable[..., Any]) -> None:
 
 _add_commands(None, verify.verify, check.check, recheck.recheck, diff.diff, report.report, report.schema)
 _add_commands("Reviewers", decide.decide, decide.alias)
-_add_commands("The index", index.index, index.sources, index.remove, index.search, index.show)
+_add_commands(
+    "The index",
+    index_commands.index,
+    index_commands.sources,
+    index_commands.remove,
+    index_commands.search,
+    index_commands.show,
+)
 _add_commands("Serving", serve.serve, serve.mcp)
 app.add_typer(evaluate.app, name="eval")
 app.add_typer(synth.app, name="synth")

@@ -14,7 +14,7 @@ from claimsift.plain import one_line
 from claimsift.settings import Settings
 
 if TYPE_CHECKING:
-    from claimsift.eval.diff import ChangedAnswer, Diff, ScoreChange
+    from claimsift.eval.run_differences import ChangedAnswer, Diff, ScoreChange
     from claimsift.report.comparison import Comparison
 
 _NAMED_ANSWERS = 50  # of each kind
@@ -33,7 +33,7 @@ def diff(
 
     An answer fails if its run blocked it or a claim is refuted. Give a gate to judge both runs by that instead.
     """
-    from claimsift.eval.diff import diff_of
+    from claimsift.eval.run_differences import diff_of
 
     found = diff_of(compare(old, new, settings))
     if as_json:

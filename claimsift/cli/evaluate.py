@@ -53,7 +53,7 @@ def factscore(
 ) -> None:
     """FActScore: the share of each response's facts that a knowledge source supports."""
     from claimsift.eval.factscore import evaluate_factscore
-    from claimsift.eval.tables import factscore_view
+    from claimsift.eval.views import factscore_view
 
     _check_outputs([*files, knowledge, *(docs or [])], out=out, trail=trail)
     if knowledge and index == Path(os.environ.get("CLAIMSIFT_INDEX", "")):
@@ -93,7 +93,7 @@ def safe(
 ) -> None:
     """SAFE: supported, not supported and irrelevant claims in long responses, and F1@K."""
     from claimsift.eval.safe import evaluate_safe
-    from claimsift.eval.tables import safe_view
+    from claimsift.eval.views import safe_view
 
     _check_outputs([*files, *(docs or [])], out=out, trail=trail)
     with open_verifier(index, docs, settings) as opened, _progress() as progress:
@@ -120,7 +120,7 @@ def aggrefact(
 ) -> None:
     """LLM-AggreFact: a checker's balanced accuracy and speed on document and claim pairs."""
     from claimsift.eval.aggrefact import evaluate_aggrefact
-    from claimsift.eval.tables import aggrefact_view
+    from claimsift.eval.views import aggrefact_view
 
     _check_outputs(files, out=out, trail=trail)
     with _progress() as progress:
@@ -151,8 +151,8 @@ def verifier(
     settings: Settings,
 ) -> None:
     """How far to trust the verifier: its verdicts against your labels, and thresholds for the precision you want."""
-    from claimsift.eval.audit.run import evaluate_verifier
-    from claimsift.eval.tables import verifier_view
+    from claimsift.eval.audit.summary import evaluate_verifier
+    from claimsift.eval.views import verifier_view
 
     _check_outputs([file, run, *(docs or [])], out=out, trail=trail, plot=plot)
     asked: dict[str, Any] = {"precision": precision, "mistakes": mistakes, "plot": plot, "seed": seed, "trail": trail}

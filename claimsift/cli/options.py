@@ -79,7 +79,7 @@ def open_verifier(
 ) -> Iterator["Verifier"]:
     """A verifier on `--index` or `--docs`. Documents that cannot be read are warned of."""
     from claimsift.agent.verifier import Verifier
-    from claimsift.cli.index import show_progress, warn_of_unread
+    from claimsift.cli.index_commands import show_progress, warn_of_unread
     from claimsift.indexing.index import Index, index_for
 
     if docs and index and index != Path(os.environ.get("CLAIMSIFT_INDEX", "")):

@@ -17,7 +17,7 @@ from claimsift.settings import Settings, load_settings
 
 if TYPE_CHECKING:
     from claimsift.agent.verifier import Verifier
-    from claimsift.batch.recheck import Cited, Move
+    from claimsift.batch.moved_evidence import Cited, Move
     from claimsift.records import Report
 
 # Taken from the run unless they are given. A file never switches on the web, a server or another model.
@@ -35,7 +35,7 @@ def recheck(
 ) -> None:
     """Tell which cited sources have changed or gone, verify again, and show which verdicts moved."""
     from claimsift.batch.lines import as_line
-    from claimsift.batch.recheck import cited_sources, moves, row_of
+    from claimsift.batch.moved_evidence import cited_sources, moves, row_of
     from claimsift.gate import apply_gate
     from claimsift.report.load import load_reports
     from claimsift.report.terminal import Totals

@@ -15,7 +15,7 @@ from claimsift.errors import ClaimsiftError, InputError
 from claimsift.plain import one_line
 
 if TYPE_CHECKING:
-    from claimsift.eval.synth.run import Example, Method
+    from claimsift.eval.synth.batches import Example, Method
 
 app = typer.Typer(help="Generate (doc, claim, label) rows with an LLM.", no_args_is_help=True)
 
@@ -41,7 +41,7 @@ def c2d(
     timeout: Timeout = None,
 ) -> None:
     """Claim to document: write passages that support a claim, and near misses that do not."""
-    from claimsift.eval.synth.inputs import read_claims
+    from claimsift.eval.synth.seeds import read_claims
 
     inputs = {f"--claim {number}": text for number, text in enumerate(claim or [], 1)}
     inputs |= read_claims(claims) if claims else {}
@@ -65,8 +65,8 @@ def d2c(
     timeout: Timeout = None,
 ) -> None:
     """Document to claim: write claims for a document, and find the variants of it that do not support them."""
-    from claimsift.eval.synth.inputs import read_documents
-    from claimsift.eval.synth.run import length_warning
+    from claimsift.eval.synth.batches import length_warning
+    from claimsift.eval.synth.seeds import read_documents
 
     inputs = {place: text for path in doc_path for place, text in read_documents(path).items()}
     for place, text in inputs.items():

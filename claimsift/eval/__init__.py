@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from claimsift.eval.aggrefact import evaluate_aggrefact
-    from claimsift.eval.audit.run import evaluate_verifier
     from claimsift.eval.audit.sample import write_sample
+    from claimsift.eval.audit.summary import evaluate_verifier
     from claimsift.eval.factscore import evaluate_factscore
     from claimsift.eval.safe import evaluate_safe
 
@@ -16,7 +16,7 @@ _HOMES = {
     "evaluate_aggrefact": "aggrefact",
     "evaluate_factscore": "factscore",
     "evaluate_safe": "safe",
-    "evaluate_verifier": "audit.run",
+    "evaluate_verifier": "audit.summary",
     "write_sample": "audit.sample",
 }
 

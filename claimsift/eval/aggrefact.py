@@ -62,7 +62,7 @@ class _Result(ProseFinding):
 
 
 @dataclass(frozen=True)
-class _Pair:
+class _LabelledPair:
     place: str
     id: str
     dataset: str
@@ -124,20 +124,20 @@ def _entries(pairs: Rows, split: str) -> list[Entry]:
     return [replace(entry, origin=name) for entry in read_entries(download_split(name, split), _COLUMNS)]
 
 
-def _pair(dataset: str, entry: Entry) -> _Pair:
+def _pair(dataset: str, entry: Entry) -> _LabelledPair:
     doc, claim = as_document(entry.require("doc")), entry.filled("claim")
     label = read_label(entry.require("label"), _LABELS, entry.place)
-    return _Pair(entry.place, entry.text("id") or entry.place, dataset, doc, claim, label)
+    return _LabelledPair(entry.place, entry.text("id") or entry.place, dataset, doc, claim, label)
 
 
-def _judge(pairs: Sequence[_Pair], settings: Settings, checker: object) -> Iterator[ProseFinding]:
+def _judge(pairs: Sequence[_LabelledPair], settings: Settings, checker: object) -> Iterator[ProseFinding]:
     """The first pair goes alone, so that loading the model is not timed."""
     for part in (pairs[:1], pairs[1:]):
         yield from check_pairs(((pair.doc, pair.claim) for pair in part), settings, checker)
 
 
 def _scores(
-    pairs: Sequence[_Pair], findings: Sequence[ProseFinding], seed: int
+    pairs: Sequence[_LabelledPair], findings: Sequence[ProseFinding], seed: int
 ) -> tuple[dict[str, DatasetScores], np.ndarray]:
     """Each data set's scores, and their resampled mean. The claims on one document are resampled together."""
     by_document: dict[str, dict[str, np.ndarray]] = {p.dataset: defaultdict(lambda: np.zeros((2, 2))) for p in pairs}

@@ -18,7 +18,7 @@ _REACH = 120
 
 
 @lru_cache(maxsize=10_000)
-def split_label(label: str) -> tuple[str, Unit | None]:
+def name_and_unit(label: str) -> tuple[str, Unit | None]:
     """A label's name and unit: "Weight (kg)", "Width cm", "weight_g", "chargeMinutes", "Revenue (€ millions)"."""
     start = max(0, len(label) - _REACH)
     matches = [_IN_MAGNITUDE.search(label, start), *reversed(list(_BRACKETED.finditer(label, start)))]
@@ -34,7 +34,7 @@ def split_label(label: str) -> tuple[str, Unit | None]:
 
 
 def label_unit(label: str) -> Unit | None:
-    return split_label(label)[1]
+    return name_and_unit(label)[1]
 
 
 def _is_a_word(last_word: re.Match[str]) -> bool:

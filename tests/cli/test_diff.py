@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.stats import bootstrap
 
-from claimsift.eval.diff import diff_of
+from claimsift.eval.run_differences import diff_of
 from claimsift.records import Claim
 from claimsift.report.comparison import compare_runs
 from claimsift.settings import Settings

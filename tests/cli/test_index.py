@@ -2,7 +2,7 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from claimsift.cli import index as commands
+from claimsift.cli import index_commands as commands
 from claimsift.errors import InputError, StoreError
 from tests.indexing.sheets import sheet, write_docs
 

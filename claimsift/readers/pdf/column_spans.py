@@ -7,7 +7,7 @@ from typing import NamedTuple
 from claimsift.readers.pdf.geometry import Line, Page, Phrase
 
 
-class Span(NamedTuple):
+class ColumnRange(NamedTuple):
     """The first and the last column that a cell covers."""
 
     first: int
@@ -52,16 +52,16 @@ class ColumnSpans:
     def right(self, column: int) -> float:
         return self.extents[column][1]
 
-    def hit(self, phrase: Phrase) -> Span:
+    def hit(self, phrase: Phrase) -> ColumnRange:
         """The columns that a phrase stands in. One between two columns is centred over both."""
         hit = [index for index, extent in enumerate(self.extents) if phrase.overlaps(*extent)]
         if hit:
-            return Span(hit[0], hit[-1])
+            return ColumnRange(hit[0], hit[-1])
         after = min(bisect(self.extents, [phrase.left]), len(self) - 1)
         is_between = after > 1 and phrase.right <= self.extents[after][0]
-        return Span(after - is_between, after)
+        return ColumnRange(after - is_between, after)
 
-    def of_values(self, line: Line) -> list[Span]:
+    def of_values(self, line: Line) -> list[ColumnRange]:
         """What each phrase of a row covers. Rules tell, and without them a wide value takes the empty cells by it."""
         hits = [self.hit(phrase) for phrase in line]
         walls = self._walls(line)
@@ -76,7 +76,7 @@ class ColumnSpans:
                 spans.append(self._room(index, line, hits) if hit.last > hit.first else hit)
         return spans
 
-    def of_headers(self, line: Line, below: dict[Phrase, Span]) -> list[Span]:
+    def of_headers(self, line: Line, below: dict[Phrase, ColumnRange]) -> list[ColumnRange]:
         """What each phrase of a header covers: its walls or underline, or else the columns that it is centred over."""
         hits = [self.hit(phrase) for phrase in line]
         walls = self._walls(line)
@@ -96,25 +96,25 @@ class ColumnSpans:
             at for at in self.page.walls_at(line[0].middle) if self.extents[0][1] - 2 < at < self.extents[-1][0] + 2
         ]
 
-    def _between_walls(self, phrase: Phrase, line: Line, walls: list[float]) -> Span | None:
+    def _between_walls(self, phrase: Phrase, line: Line, walls: list[float]) -> ColumnRange | None:
         if not walls:
             return None
         left = max((at for at in walls if at < phrase.centre), default=self.extents[0][0])
         right = min((at for at in walls if at > phrase.centre), default=self.extents[-1][1])
         return self._alone_within(phrase, line, left, right)
 
-    def _underlined(self, phrase: Phrase, line: Line) -> Span | None:
+    def _underlined(self, phrase: Phrase, line: Line) -> ColumnRange | None:
         edges = self.page.edges_between(phrase.middle, phrase.base + 0.8 * phrase.size)
         edge = next((edge for edge in edges if edge.start < phrase.centre < edge.end), None)
         return self._alone_within(phrase, line, edge.start, edge.end) if edge else None
 
-    def _alone_within(self, phrase: Phrase, line: Line, left: float, right: float) -> Span | None:
+    def _alone_within(self, phrase: Phrase, line: Line, left: float, right: float) -> ColumnRange | None:
         """The columns of values between two places, if this is the line's only phrase there."""
         within = [index for index, extent in enumerate(self.extents) if left < sum(extent) / 2 < right]
         is_alone = not any(other is not phrase and left < other.centre < right for other in line)
-        return Span(within[0], within[-1]) if within and within[0] > 0 and is_alone else None
+        return ColumnRange(within[0], within[-1]) if within and within[0] > 0 and is_alone else None
 
-    def _room(self, index: int, line: Line, hits: list[Span]) -> Span:
+    def _room(self, index: int, line: Line, hits: list[ColumnRange]) -> ColumnRange:
         """A phrase's columns and the empty ones beside them, which it shares with a neighbour that is wide too."""
         hit = hits[index]
 
@@ -132,22 +132,22 @@ class ColumnSpans:
             first -= 1
         while last < len(self) - 1 and is_nearer(last + 1, index + 1):
             last += 1
-        return Span(first, last)
+        return ColumnRange(first, last)
 
-    def _offset(self, phrase: Phrase, span: Span) -> float:
+    def _offset(self, phrase: Phrase, span: ColumnRange) -> float:
         return abs((self.extents[span.first][0] + self.extents[span.last][1]) / 2 - phrase.centre)
 
-    def _is_centred(self, phrase: Phrase, span: Span) -> bool:
+    def _is_centred(self, phrase: Phrase, span: ColumnRange) -> bool:
         return self._offset(phrase, span) < 2 * phrase.size or abs(phrase.left - self.extents[span.first][0]) < 2
 
-    def _centred(self, phrase: Phrase, hit: Span, room: Span) -> Span:
+    def _centred(self, phrase: Phrase, hit: ColumnRange, room: ColumnRange) -> ColumnRange:
         left, right = self.extents[hit.first]
         is_aligned = (
             min(abs(phrase.left - left), abs(phrase.right - right), self._offset(phrase, hit)) < phrase.size / 2
         )
         if hit.first == hit.last and is_aligned:
             return hit
-        spans = [Span(a, b) for a in range(room.first, hit.first + 1) for b in range(hit.last, room.last + 1)]
+        spans = [ColumnRange(a, b) for a in range(room.first, hit.first + 1) for b in range(hit.last, room.last + 1)]
         least = min(self._offset(phrase, span) for span in spans)
         centred = (span for span in spans if self._offset(phrase, span) < least + 1.5 * phrase.size)
         return max(centred, key=lambda span: span.last - span.first)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
-from claimsift.readers.pdf.column_spans import ColumnSpans, Span
+from claimsift.readers.pdf.column_spans import ColumnRange, ColumnSpans
 from claimsift.readers.pdf.geometry import Line, Page, Phrase
 from claimsift.readers.pdf.headers import AMOUNT, add_empty_columns, header_cells, header_height
 from claimsift.readers.pdf.wrapping import cell_of, is_unfinished, opens_item, starts_midway
@@ -32,7 +32,7 @@ class UnruledTable:
 class _Draft:
     """The phrases of one row, by the columns that they cover."""
 
-    cells: dict[Span, list[Phrase]] = field(default_factory=lambda: defaultdict(list))
+    cells: dict[ColumnRange, list[Phrase]] = field(default_factory=lambda: defaultdict(list))
     repeats_label: bool = False
 
     @property
@@ -136,7 +136,7 @@ class _Rows:
         return gaps[0] > max(gaps[1:]) * 1.2 and gaps[0] > 1.3 * self.lines[index][0].size
 
 
-def _repeats_values(line: Line, spans: list[Span], row: _Draft) -> bool:
+def _repeats_values(line: Line, spans: list[ColumnRange], row: _Draft) -> bool:
     """Whether a line gives the row's label a second set of figures, for another unit or condition."""
     figures = [span for phrase, span in zip(line, spans, strict=True) if _is_amount(phrase.text)]
     are_whole = all(span in row.cells and not is_unfinished(row.cells[span][-1].text) for span in figures)
@@ -149,13 +149,13 @@ def _is_amount(text: str) -> bool:
 
 def _cells(draft: _Draft, columns: ColumnSpans) -> list[Node]:
     """The row's cells. Phrases whose columns overlap are lines of one cell."""
-    groups: list[tuple[Span, list[Phrase]]] = []
+    groups: list[tuple[ColumnRange, list[Phrase]]] = []
     for span, phrases in sorted(draft.cells.items()):
         if groups and groups[-1][0].first == 0 < span.first:
-            groups[-1] = Span(0, min(groups[-1][0].last, span.first - 1)), groups[-1][1]
+            groups[-1] = ColumnRange(0, min(groups[-1][0].last, span.first - 1)), groups[-1][1]
         if groups and span.first <= groups[-1][0].last:
             wider, held = groups.pop()
-            span, phrases = Span(wider.first, max(wider.last, span.last)), held + phrases
+            span, phrases = ColumnRange(wider.first, max(wider.last, span.last)), held + phrases
         groups.append((span, phrases))
     cells = [Node() for _ in range(len(columns))]
     for (first, last), phrases in groups:

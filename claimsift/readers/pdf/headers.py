@@ -2,7 +2,7 @@
 
 import re
 
-from claimsift.readers.pdf.column_spans import ColumnSpans, Span
+from claimsift.readers.pdf.column_spans import ColumnRange, ColumnSpans
 from claimsift.readers.pdf.geometry import Line, Page, Phrase, are_bold
 from claimsift.readers.pdf.wrapping import join, starts_midway
 from claimsift.readers.tree import Node
@@ -108,10 +108,10 @@ def add_empty_columns(columns: ColumnSpans, header: list[Line]) -> None:
 def header_cells(lines: list[Line], columns: ColumnSpans) -> list[Node]:
     """One name for each column, from all that stands above it."""
     names = [""] * len(columns) if lines else []
-    below: dict[Phrase, Span] = {}
+    below: dict[Phrase, ColumnRange] = {}
     for line in reversed(lines):
         is_full = len(line) == len(columns) - (columns.hit(line[0]).first > 0)
-        in_turn = [Span(at, at) for at in range(len(columns) - len(line), len(columns))]
+        in_turn = [ColumnRange(at, at) for at in range(len(columns) - len(line), len(columns))]
         spans = dict(zip(line, in_turn if is_full else columns.of_headers(line, below), strict=True))
         for phrase, span in spans.items():
             for column in range(span.first, span.last + 1) if span.first else [0]:

@@ -12,8 +12,8 @@ from claimsift.plain import one_line
 
 if TYPE_CHECKING:
     from claimsift.eval.aggrefact import AggreFactSummary
-    from claimsift.eval.audit.run import VerifierSummary
     from claimsift.eval.audit.scores import Mistake
+    from claimsift.eval.audit.summary import VerifierSummary
     from claimsift.eval.audit.thresholds import Suggestion
     from claimsift.eval.factscore import FactScoreSummary
     from claimsift.eval.safe import SafeSummary
