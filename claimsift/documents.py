@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from pydantic import BaseModel
 
+Span = tuple[int, int]  # where a stretch of a text starts and ends
+
 
 @dataclass(frozen=True)
 class Block:

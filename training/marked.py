@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from claimsift.documents import Span
+
 SUPPORTED, REFUTED, NO_EVIDENCE = "supported", "refuted", "no_evidence"
 _LABELS = {"S": SUPPORTED, "R": REFUTED, "N": NO_EVIDENCE, "O": NO_EVIDENCE}
 _SLOT = re.compile(r"\{([SRNOP]:[^{}\n]*)\}")
-
-Span = tuple[int, int]
 
 
 @dataclass

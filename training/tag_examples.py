@@ -6,9 +6,10 @@ from dataclasses import asdict
 from claimsift.claims.markup import overlap
 from claimsift.claims.sentences import outline_of
 from claimsift.claims.tagger import stretches_of
+from claimsift.documents import Span
 from claimsift.models.outputs import CONTINUES, OPENS, OUTSIDE
 from training.losses import UNKNOWN
-from training.marked import MarkedAnswer, Span
+from training.marked import MarkedAnswer
 
 
 def tag_examples(answer: MarkedAnswer, is_complete: bool = True) -> Iterator[dict]:

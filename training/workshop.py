@@ -11,7 +11,7 @@ from claimsift.claims.markup import Plain, overlap
 from claimsift.claims.sentences import outline_of
 from claimsift.claims.splitter import Splitter, claims_of
 from claimsift.claims.tagger import Marks
-from claimsift.documents import Passage
+from claimsift.documents import Passage, Span
 from claimsift.indexing.naming import Names
 from claimsift.indexing.passages import search_text, split_document
 from claimsift.language.words import atoms
@@ -23,7 +23,7 @@ from claimsift.retrievers.claim_subjects import settle_subjects
 from claimsift.retrievers.context import ContextRetriever
 from claimsift.retrievers.queries import local_queries
 from claimsift.settings import Settings
-from training.marked import Group, MarkedAnswer, MarkedDetail, Span
+from training.marked import Group, MarkedAnswer, MarkedDetail
 
 
 @dataclass(frozen=True)

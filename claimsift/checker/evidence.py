@@ -5,15 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, zip_longest
 
 from claimsift.checker.findings import Case
-from claimsift.documents import Passage
+from claimsift.documents import Passage, Span
 from claimsift.indexing.passages import values_in
 from claimsift.language.arithmetic import compare, in_unit_of
 from claimsift.language.label_units import label_unit
 from claimsift.language.names import name_key
 from claimsift.language.values import CODE, DATE, Value, find_values
 from claimsift.records import Detail
-
-Span = tuple[int, int]
 
 _USUAL_LINES = 6
 _WORTH_READING = 0.02  # a line's relevance, with the usual number of lines. Asking for more lowers it steeply

@@ -12,6 +12,7 @@ from claimsift.checker.rows import compared
 from claimsift.documents import Passage, Standing
 from claimsift.indexing.passages import values_in
 from claimsift.language.arithmetic import compare
+from claimsift.plain import one_line
 from claimsift.records import Detail, Evidence, Finding, Stance, StepScore
 from claimsift.settings import Settings
 
@@ -119,6 +120,5 @@ def _explain_refutation(finding: Finding, opinion: Opinion) -> None:
 
 
 def _stated(line: Passage) -> str:
-    text = " ".join(f"{line.label}: {line.text}".removeprefix(": ").split())
-    shown = text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…"
+    shown = one_line(f"{line.label}: {line.text}".removeprefix(": "), _LONGEST_QUOTE)
     return f"“{shown}”" + ("" if shown.endswith(".") else ".")

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Sequence
 
+from claimsift.documents import Span
 from claimsift.language.digits import digits_at
 from claimsift.language.number_words import words_at
 from claimsift.language.numbers import MAGNITUDES
 from claimsift.language.words import is_negated, plain_words, terms
 from claimsift.records import Claim, Row
-
-Span = tuple[int, int]
 
 _NUMBER_START = re.compile(r"\d+|[^\W\d_]+")
 _NOT_A_VALUE = re.compile(r"\[\d{1,3}\]|^[ \t]*\d{1,2}[.)]\s|</?[a-z][^<>]*>", re.MULTILINE)  # citations, bullets, tags

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from claimsift.claims.llm_claims import Span, Wording, carries, find_quote, flips, span_of_words
+from claimsift.claims.llm_claims import Wording, carries, find_quote, flips, span_of_words
+from claimsift.documents import Span
 from claimsift.errors import ModelError
 from claimsift.language.sentence_breaks import sentence_spans
 from claimsift.language.words import atoms, is_negated, terms

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal, Self
 
 from claimsift.claims.events import Event, events_of
-
-Span = tuple[int, int]
+from claimsift.documents import Span
+from claimsift.language.digits import TO_RAISED
 
 _REASONING_TAG = "think|thinking|reasoning|scratchpad"
 _REASONING = re.compile(
@@ -19,7 +19,6 @@ _ORNAMENT = re.compile(r"[®™\u200b-\u200f\ufe0f\ufeff\u2600-\u27bf\u2b00-\u2b
 _TICK, _CROSS = "[✅✓✔☑]", "[❌✗✘✖❎🚫]"
 _WRAPPING = re.compile(r"(?<=[a-z,])\n(?=[a-z]{2}(?![^\n:]{0,40}:))")
 _BULLET = re.compile(r"\s*(?:[•·▪►–]|\[[xX]\])\s+")
-_RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 
 
 @dataclass
@@ -112,7 +111,7 @@ class _Builder:
             self.markup.links.append((span, self._link))
         if "sup" in self._open and re.fullmatch(r"[-−]?\d+", text):
             is_power = self._text.text.endswith(("10", "m", "ft", "in"))
-            text = text.translate(_RAISED) if is_power else f"[{text}]"
+            text = text.translate(TO_RAISED) if is_power else f"[{text}]"
         elif "sup" in self._open and self._text.text.endswith((".", "!")):
             self._text.add(" ", event.start, event.start)
         self._text.add(text, *span)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from claimsift.claims.markup import Line, Plain, Span, parse_markup
+from claimsift.claims.markup import Line, Plain, parse_markup
+from claimsift.documents import Span
 from claimsift.language.sentence_breaks import sentence_spans
 
 _FILE_NAME = r"[\w./-]+\.(?:pdf|md|html?|txt|docx|csv|xlsx|json|pptx)"

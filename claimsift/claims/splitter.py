@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 
 from claimsift.claims.citation_marks import citations_of, names_of
-from claimsift.claims.markup import Span
 from claimsift.claims.sentences import Outline, Sentence, outline_of
 from claimsift.claims.tagger import Marks, Tagger
 from claimsift.claims.topics import Topics, is_named, wording_of
 from claimsift.claims.wording import with_subject, without_others
+from claimsift.documents import Span
 from claimsift.language.english import is_foreign
 from claimsift.language.lexicon import usual_tag
 from claimsift.models.span_model import SpanModel

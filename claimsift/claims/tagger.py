@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from claimsift.claims.markup import Span, overlap
+from claimsift.claims.markup import overlap
 from claimsift.claims.sentences import Sentence
+from claimsift.documents import Span
 from claimsift.language.lexicon import usual_tag
 from claimsift.language.values import find_values
 from claimsift.language.words import FUNCTION_WORDS

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from claimsift.claims.markup import Span
 from claimsift.claims.sentences import Sentence
+from claimsift.documents import Span
 from claimsift.language.names import name_key
+from claimsift.language.words import has_digit
 
 # What may stand between the start of a clause and the name that it is about.
 _OPENS_CLAUSE = re.compile(
@@ -29,7 +30,7 @@ class Topics:
         if sentence.is_cell and sentence.is_title:
             self._in_cells += [text[start:end] for start, end in names]
         elif labelled := [name for name in self._in_cells if name in sentence.label]:
-            self._current = [max(labelled, key=lambda name: (any(map(str.isdigit, name)), len(name)))]
+            self._current = [max(labelled, key=lambda name: (has_digit(name), len(name)))]
         groups = [group for group in _listed(text, names) if self._is_topic(sentence, group[0], details)]
         topics = []
         for number, (_, end) in enumerate(details):

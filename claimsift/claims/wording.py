@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from claimsift.claims.markup import Span
+from claimsift.documents import Span
 from claimsift.language.lexicon import can_be_verb, usual_tag
 from claimsift.language.names import name_key
 from claimsift.language.words import FUNCTION_WORDS

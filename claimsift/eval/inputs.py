@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from claimsift.errors import InputError, describe
+from claimsift.language.words import has_digit
 from claimsift.readers.answers.cell_values import as_passages, is_blank
 from claimsift.readers.answers.file_records import read_records
 from claimsift.readers.answers.record import Record
@@ -90,7 +91,7 @@ def read_label(value: Any, meanings: Mapping[_Meaning, str], place: str) -> _Mea
 def _spelling(label: Any) -> str:
     """Case and word breaks do not count, but a sign does: -1 is not 1."""
     text = str(label).strip().lower().removesuffix(".0")
-    return text if any(map(str.isdigit, text)) else key_of(text)
+    return text if has_digit(text) else key_of(text)
 
 
 def read_entries(rows: Rows, roles: Roles) -> list[Entry]:

@@ -10,7 +10,7 @@ from claimsift.language.lexicon import is_common
 from claimsift.language.names import VARIANT_WORDS, looks_proper, name_key, name_spans, name_words, opening_name
 from claimsift.language.sentence_breaks import split_sentences
 from claimsift.language.values import CODE, COUNT, DATE, find_values
-from claimsift.language.words import FUNCTION_WORDS, term_set, terms
+from claimsift.language.words import FUNCTION_WORDS, has_digit, term_set, terms
 
 _KIND_OF_DOCUMENT = re.compile(
     r"\b(?:(?:full|tech|technical|product|phone|user|owner'?s|quick start)\s+){0,2}"
@@ -204,7 +204,7 @@ def _is_name(text: str, document: Document) -> bool:
     if not 0 < len(words) <= _LONGEST_NAME or text.endswith("?"):
         return False
     if not any(map(str.isalpha, text)):
-        return bool(document.brand) and any(map(str.isdigit, text))  # the model "4" of a known maker
+        return bool(document.brand) and has_digit(text)  # the model "4" of a known maker
     if _PLACEHOLDER.fullmatch(text):
         return False
     if document.codes or document.brand:

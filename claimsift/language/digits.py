@@ -10,6 +10,7 @@ from claimsift.language.numbers import Number, fraction_step
 from claimsift.language.units import CURRENCY_CODES
 
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+TO_RAISED = str.maketrans("0123456789-−", f"{RAISED}⁻⁻")
 FRACTION_SIGNS = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
 
 _MANTISSA = r"\d{1,9}(?:[.,]\d{1,9})?"

@@ -21,13 +21,13 @@ FUNCTION_WORDS = frozenset(
 _SYNONYMS = """
 color colour coloured colored | gray grey | aluminum aluminium | fiber fibre | meter metre | liter litre | center centre
 weight weigh weighs weighing weighed mass heavy | price cost costs costing priced sells sell msrp | display screen
-main primary principal | rear back | second secondary | cpu processor | speaker loudspeaker | max maximum | min minimum
+main primary principal | rear back | second secondary | max maximum | min minimum
 removable swappable replaceable detachable | thick thickness thin slim | wide width | height tall | length long
 depth deep | warranty guarantee guaranteed covered | resistant resistance resists resist proof
 population residents inhabitants
 employee employees employs staff | found founded established | born birth | die died death | revenue turnover
 indoor indoors inside | outdoor outdoors outside | year yearly annual annually | day daily | month monthly | week weekly
-dose dosage | expand expandable expansion extendable | vibrate vibration | version v ver | generation gen
+version v ver | generation gen
 typical typ | nominal nom
 """
 _CANONICAL = {word: group.split()[0] for group in re.split(r"[|\n]", _SYNONYMS) for word in group.split()}
@@ -43,6 +43,10 @@ def is_negated(text: str) -> bool:
 def is_yes_or_no(text: str) -> bool:
     """True if the whole text is an answer such as "Yes" or "false"."""
     return text.lower() in ("yes", "no", "true", "false")
+
+
+def has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
 
 
 def plain_words(text: str) -> list[str]:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from tokenizers import Tokenizer
 
+from claimsift.documents import Span
+
 MOST_TOKENS = 768
 _CAPITALS = re.compile(r"(?<!\w)[A-Z][A-Z\d '.,%$-]{10,}(?![a-z])")
-
-Span = tuple[int, int]
 
 
 @dataclass(frozen=True)

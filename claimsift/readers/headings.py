@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from claimsift.language.sentence_breaks import split_sentences
+from claimsift.language.words import has_digit
 from claimsift.readers.line_kinds import BULLET, as_label, is_label, is_prose, split_label
 from claimsift.readers.tree import Node
 
@@ -49,9 +50,9 @@ def states_something(heading: Node, following: list[Node]) -> bool:
     text = re.sub(r"^[\d.]+ (?=[A-Z][a-z])", "", heading.text)
     if not following or (following[0].kind == "heading" and following[0].level <= heading.level):
         return (
-            heading.level > 1 and not text.endswith("?") and (len(text.split()) > 2 or any(map(str.isdigit, text)))
+            heading.level > 1 and not text.endswith("?") and (len(text.split()) > 2 or has_digit(text))
         )  # it heads nothing
-    return not text.endswith("?") and (any(map(str.isdigit, text)) or len(text.split()) > 5 or text.endswith("."))
+    return not text.endswith("?") and (has_digit(text) or len(text.split()) > 5 or text.endswith("."))
 
 
 def _is_question(text: str) -> bool:

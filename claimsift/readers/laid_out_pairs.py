@@ -4,7 +4,8 @@ import re
 from itertools import groupby
 from typing import Literal
 
-from claimsift.readers.line_kinds import BULLET, has_digit, is_figure, is_label, is_prose, split_label, word_count
+from claimsift.language.words import has_digit
+from claimsift.readers.line_kinds import BULLET, is_figure, is_label, is_prose, split_label, word_count
 from claimsift.readers.tree import Node
 
 _LABEL_STYLE = re.compile(r"label|name|key|title|term|attr", re.IGNORECASE)

@@ -21,12 +21,12 @@ MAX_ROW_LINES = 10_000  # lines in one row of a CSV file
 TOO_DEEP = f"it is nested more than {MAX_NESTING} levels deep. Save it with a flatter structure."
 TOO_MANY_CELLS = f"a table has more than {MAX_CELLS:,} cells. Split it into smaller files."
 TOO_LONG = f"the line is longer than {MAX_LINE:,} characters. Shorten it, or split it into several rows."
-_OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+OLD_SIGNATURE, ZIP_SIGNATURE = b"\xd0\xcf\x11\xe0", b"PK\x03\x04"  # how the two kinds of Office file start
 
 
 def check_archive(file: IO[bytes], kind: str) -> None:
     """Refuse an Office file that is encrypted, damaged, or larger unpacked than the limit."""
-    if file.read(4) == _OLE_SIGNATURE:
+    if file.read(4) == OLD_SIGNATURE:
         raise InputError(f"it is encrypted or in the old Office format. Save it as {kind} without a password.")
     try:
         with zipfile.ZipFile(file) as archive:

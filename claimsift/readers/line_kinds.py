@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from claimsift.language.digits import TO_RAISED
 from claimsift.language.words import is_yes_or_no
 
 _INVISIBLE = re.compile(
@@ -18,7 +19,6 @@ _CLAUSE_WORDS = set("is are was were has have had will we you he she they it sai
 _LINK = re.compile(
     r"(?:https?://|www\.)\S+|data:\S+|(?:https?://[^\n]*|\S+)\.(?:png|jpe?g|gif|webp|svg)(?:\?\S*)?", re.I
 )
-_RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 FOOTNOTE_MARK = re.compile(
     r"(?:\d{1,3}|[a-z])[\])]?(?:[, ]{1,2}\d{1,3}\)?)*,?|(?:[*†‡§◊∆Δ#, ]|[\[(]\w{1,2}(?:, ?\d{1,2})*[\])])+\d{0,2}"
 )
@@ -48,11 +48,11 @@ def takes_power(before: str) -> bool:
 def raised(before: str, mark: str) -> str:
     """What raised text becomes: an exponent, nothing if it marks a footnote, or itself ("™", "th")."""
     if re.fullmatch(r"[-−]\d{1,2}", mark) or (mark in ("2", "3") and takes_power(before)):
-        return mark.translate(_RAISED)
+        return mark.translate(TO_RAISED)
     follows_ten = re.search(r"(?:[x×*·<>≤≥~(] ?|^|\s)10$", before[-8:])
     ends_name = _NAMED_TEN.search(before[-24:])  # a version, with a footnote
     if mark.isdigit() and follows_ten and not ends_name:
-        return mark.translate(_RAISED)
+        return mark.translate(TO_RAISED)
     if re.fullmatch(r"\d\d", mark) and re.search(r"[$€£] ?[\d,]+$", before[-12:]):
         return f".{mark}"  # cents
     if mark == "o" and before[-1:].isdigit():
@@ -104,10 +104,6 @@ def split_label(line: str) -> tuple[str, str] | None:
     if len(words) > 2 and (_CLAUSE_WORDS.intersection(words) or re.search(r"[a-z]{4}[.!?] ", label)):
         return None
     return label, value
-
-
-def has_digit(text: str) -> bool:
-    return any(map(str.isdigit, text))
 
 
 def word_count(text: str) -> int:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from claimsift.documents import Block, Document
+from claimsift.language.words import has_digit
 from claimsift.readers.boxes import with_boxes_read
 from claimsift.readers.catalogue import describe, key_of, own_key
 from claimsift.readers.headings import (
@@ -18,7 +19,7 @@ from claimsift.readers.headings import (
     with_questions_apart,
 )
 from claimsift.readers.laid_out_pairs import with_stacked_pairs
-from claimsift.readers.line_kinds import BULLET, as_label, has_digit, is_label, is_prose, split_label, word_count
+from claimsift.readers.line_kinds import BULLET, as_label, is_label, is_prose, split_label, word_count
 from claimsift.readers.tables import column_roles, directions, grids, named_values
 from claimsift.readers.tables.products import row_documents
 from claimsift.readers.tables.stacks import stacked_tables
@@ -175,7 +176,7 @@ class _Outline:
         first = item.children[0]
         labelled = split_label(first.text)
         heading = labelled[0] if labelled else as_label(first.text) if is_label(first.text) else ""
-        is_whole = not labelled and heading and not any(map(str.isdigit, heading))
+        is_whole = not labelled and heading and not has_digit(heading)
         if not is_whole:
             self.visit(first, within)
         self._sequence(item.children[1:], within.under(heading, lead_in(first, item.children[1], "")))

@@ -39,7 +39,7 @@ def _slide(slide: Any, place: str) -> list[Node]:
         elif shape.has_text_frame and shape != title:
             nodes += _paragraphs(shape)
     for node in nodes:
-        _set_place(node, place)
+        node.set_place(place)
     return nodes
 
 
@@ -86,9 +86,3 @@ def _table(table: Any) -> Node:
                 covered[span] = [rows[top][left]] * len(covered[span])
     settle_unclear(rows)
     return Node("table", rows=rows)
-
-
-def _set_place(node: Node, place: str) -> None:
-    node.place = place
-    for inner in (*node.children, *(cell for row in node.rows for cell in row)):
-        _set_place(inner, place)

@@ -30,6 +30,12 @@ class Node:
         for cell in dict.fromkeys(cell for row in self.rows for cell in row):
             yield from cell.lines()
 
+    def set_place(self, place: str, page: int | None = None) -> None:
+        """Say where this node and all within it stand."""
+        self.place, self.page = place, page
+        for part in (*self.children, *(cell for row in self.rows for cell in row)):
+            part.set_place(place, page)
+
     @property
     def words(self) -> str:
         """All the text within, a line for each piece."""

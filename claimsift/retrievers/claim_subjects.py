@@ -6,6 +6,7 @@ from claimsift.documents import Passage
 from claimsift.indexing.naming import Names
 from claimsift.language.lexicon import is_common
 from claimsift.language.names import are_siblings, name_key, name_spans, name_words, opening_name
+from claimsift.language.words import has_digit
 from claimsift.records import Claim, Row
 
 _AROUND = 30  # characters on each side of a name, which may hold the rest of it
@@ -39,7 +40,7 @@ def _belongs_to(name: str, subject: str | None, names: Names) -> bool:
     if subject is None or names.is_sibling(name):
         return False
     words = name_words(name)
-    is_lone_word = " " not in name and not any(map(str.isdigit, name[:3]))
+    is_lone_word = " " not in name and not has_digit(name[:3])
     return is_lone_word or all(map(is_common, words)) or all(names.mentions(subject, word) for word in words)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from claimsift.language.words import FUNCTION_WORDS, terms
+from claimsift.language.words import FUNCTION_WORDS, has_digit, terms
 from claimsift.protocols import Query
 from claimsift.records import Claim, Detail
 from claimsift.retrievers.web.namesakes import split_name
@@ -60,7 +60,7 @@ def _angles(claim: Claim, has_found_subject: bool, kinds: Sequence[str]) -> Iter
     yield first
     # A wrong value leads a search away from the pages that hold the right one.
     value = {word for word in _words(claim.detail.words) if not word.islower()} if claim.detail else set()
-    topic = [w for w in first.removeprefix(subject).split() if w not in value and not any(map(str.isdigit, w))]
+    topic = [w for w in first.removeprefix(subject).split() if w not in value and not has_digit(w)]
     exact = f'"{split_name(subject)[0]}"' if subject else ""
     on_topic = [" ".join([subject, *topic]).strip(), " ".join([exact, *topic]).strip()]
     on_subject = [" ".join([exact, split_name(subject)[1], *kinds[:3]]), subject] if subject else []

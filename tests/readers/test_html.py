@@ -153,6 +153,13 @@ def test_other_voices_are_dropped(clutter):
     assert body(f"{clutter}<h2>Body</h2><p>Weight: 187 g</p>") == ["Body > Weight: 187 g"]
 
 
+@pytest.mark.parametrize("name", ["cookies", "data-sharing"])
+def test_a_policys_section_is_kept_though_a_banner_could_have_its_name(name):
+    section = "<h2>Your data</h2><p>We keep each record for thirteen months.</p>"
+    assert "thirteen months" in " ".join(body(f"<section id={name}>{section}</section><p>Weight: 187 g</p>"))
+    assert body(f"<div id={name}>{section}<button>Accept</button></div><p>Weight: 187 g</p>") == ["Weight: 187 g"]
+
+
 def test_a_wrapper_is_kept_whatever_its_class():
     markup = '<body><div class="page reviews"><h1>Brook P1</h1><div class="has-nav"><p>Weight: 187 g</p></div></div>'
     assert only(markup, "p.html") == ["Weight: 187 g"]

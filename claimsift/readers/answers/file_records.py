@@ -14,10 +14,10 @@ from claimsift.readers.answers.json_records import TOO_LARGE, json_records, line
 from claimsift.readers.answers.record import Record, Warn, warn_in_python
 from claimsift.readers.answers.roles import PAIRS, Roles
 from claimsift.readers.answers.table_records import Table
-from claimsift.readers.answers.workbook_records import OLD_SIGNATURE, ZIP_SIGNATURE, workbook_records
+from claimsift.readers.answers.workbook_records import workbook_records
 from claimsift.readers.catalogue import key_of
 from claimsift.readers.decoding import open_text
-from claimsift.readers.limits import MAX_FILE_BYTES, MAX_LINE, TOO_LONG
+from claimsift.readers.limits import MAX_FILE_BYTES, MAX_LINE, OLD_SIGNATURE, TOO_LONG, ZIP_SIGNATURE
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _TABLES = (".csv", ".tsv", ".tab")

@@ -4,11 +4,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from claimsift.readers.answers.record import Warn
-from claimsift.readers.answers.roles import column_key, keys_of
+from claimsift.readers.answers.roles import column_key
+from claimsift.readers.tables.variants import GROUP_KEYS, PARENT_KEYS
 from claimsift.records import Row
-
-_GROUP_KEYS = keys_of("handle url_handle item_group_id")  # the same in all the rows of one product
-_PARENT_KEYS = keys_of("parent parent_id parent_sku")  # filled in only in a variant's row
 
 
 def with_variants_folded(rows: Iterable[Row], name: str, warn: Warn) -> Iterator[Row]:
@@ -21,12 +19,12 @@ def with_variants_folded(rows: Iterable[Row], name: str, warn: Warn) -> Iterator
             product.metadata.setdefault("variants", []).append({k: v for k, v in cells.items() if v not in (None, "")})
             variants += 1
             continue
-        if _is_textless(row) and _cell(row, _PARENT_KEYS):
+        if _is_textless(row) and _cell(row, PARENT_KEYS):
             variants += 1
             continue
         if product:
             yield product
-        may_have_variants = "variants" not in row.metadata and _has_column(row, _GROUP_KEYS | _PARENT_KEYS)
+        may_have_variants = "variants" not in row.metadata and _has_column(row, GROUP_KEYS | PARENT_KEYS)
         product = row if may_have_variants else None
         if not product:
             yield row
@@ -41,10 +39,10 @@ def _is_textless(row: Row) -> bool:
 
 
 def _belongs_to(row: Row, product: Row) -> bool:
-    if parent := _cell(row, _PARENT_KEYS):
+    if parent := _cell(row, PARENT_KEYS):
         return str(parent).removeprefix("id:") in (str(product.id), str(product.metadata.get("sku")))
-    group = _cell(row, _GROUP_KEYS)
-    return bool(group) and group == _cell(product, _GROUP_KEYS)
+    group = _cell(row, GROUP_KEYS)
+    return bool(group) and group == _cell(product, GROUP_KEYS)
 
 
 def _has_column(row: Row, keys: set[str]) -> bool:

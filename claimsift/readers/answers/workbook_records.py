@@ -10,9 +10,9 @@ from claimsift.readers.answers.record import Record, Warn
 from claimsift.readers.answers.roles import Roles, column_key
 from claimsift.readers.answers.table_records import Table
 from claimsift.readers.cells import Cells
+from claimsift.readers.limits import OLD_SIGNATURE
 from claimsift.readers.tables.workbooks import Worksheet
 
-OLD_SIGNATURE, ZIP_SIGNATURE = b"\xd0\xcf\x11\xe0", b"PK\x03\x04"
 _UNSAVED = "\0"  # stands for a formula with no saved value; no cell can hold this character
 
 

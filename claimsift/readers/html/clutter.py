@@ -23,6 +23,7 @@ _CHROME_NAME = re.compile(
     r"advert|advertisement|ads|social|share|sharing|pagination|tool ?tips?|mini ?cart|cart drawer|"
     r"alternatives|skip|toc|(?<!table )footer) "
 )
+_ALSO_A_TOPIC = re.compile(r" (?:cookies?|consent|advertisement|ads|social|share|sharing|navigation) ")
 # "has-reviews" describes a wrapper, and "top-[var(--nav)]" is a measurement.
 _STATE_NAME = re.compile(r"(?:has|with|no|is|show|hide)[-_]|.*[\[:]")
 _FOR_SALE = re.compile(r"\b(?:add to (?:cart|bag|basket)|buy|shop now|view (?:details|product)|quick view)\b", re.I)
@@ -76,7 +77,18 @@ def _is_marked_as_clutter(element: Any) -> bool:
     if tag == "header" and element.find(".//nav") is not None:
         return True
     names = f"{element.get('class', '')} {element.get('id', '')}"
-    return tag not in ("tr", "td", "th", "h1", "h2", "h3", "h4") and bool(_CHROME_NAME.search(_name_words(names)))
+    name = _CHROME_NAME.search(_name_words(names))
+    if not name or tag in ("tr", "td", "th", "h1", "h2", "h3", "h4"):
+        return False
+    return not (_ALSO_A_TOPIC.match(name[0]) and _is_section_of_text(element))
+
+
+def _is_section_of_text(element: Any) -> bool:
+    """A heading and sentences with nothing to press, as in a privacy policy's section on cookies."""
+    is_control = "self::button or self::form or self::label or @role='button' or self::a[contains(@class, 'btn')]"
+    has_heading = bool(element.xpath("h2 | h3 | h4 | header/h2 | header/h3"))
+    has_sentences = any(is_prose(text_of(paragraph)) for paragraph in element.iter("p", "li"))
+    return has_heading and has_sentences and not element.xpath(f".//*[{is_control}]")
 
 
 def _is_sidebar(element: Any) -> bool:

@@ -17,7 +17,6 @@ from claimsift.readers.pdf.paragraphs import text_pieces
 from claimsift.readers.pdf.ruled import ruled_tables
 from claimsift.readers.pdf.table_nodes import table_nodes
 from claimsift.readers.pdf.titles import names_of
-from claimsift.readers.tree import Node
 
 _NOTE_LINES = 5  # above a table, in which a note on its scale may stand
 
@@ -33,7 +32,7 @@ def read(data: bytes) -> list[Document]:
     for number, page in enumerate(pages, 1):
         pieces = in_reading_order(list(_pieces(page, repeated, body_size)))
         for node in (node for piece in pieces for node in piece.nodes):
-            _place(node, f"page {number} (OCR)" if page.is_scanned else f"page {number}", number)
+            node.set_place(f"page {number} (OCR)" if page.is_scanned else f"page {number}", number)
         laid_out.append(pieces)
     first = next(index for index, page in enumerate(pages) if page.phrases)
     headers = text_pieces([phrase for phrase in pages[first].phrases if phrase in repeated], body_size)
@@ -61,9 +60,3 @@ def _pieces(page: Page, repeated: set[Phrase], body_size: float) -> Iterator[Pie
         note = " ".join(phrase.text for phrase in near.between(box.top - _NOTE_LINES * 1.2 * held[0].size, box.top))
         yield Piece(table_nodes(grid_of(lines, page), note), box, held[0])
     yield from text_pieces([phrase for phrase in page.phrases if phrase not in taken], body_size)
-
-
-def _place(node: Node, place: str, page: int) -> None:
-    node.place, node.page = place, page
-    for part in (*node.children, *(cell for row in node.rows for cell in row)):
-        _place(part, place, page)

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from claimsift.readers.line_kinds import has_digit, is_figure, is_label, is_prose
+from claimsift.language.words import has_digit
+from claimsift.readers.line_kinds import is_figure, is_label, is_prose
 from claimsift.readers.pdf.geometry import Line, Neighbours, Page, Phrase, are_bold, box_of, lines_of
 from claimsift.readers.pdf.ties import prose_lines, ties_of
 from claimsift.readers.pdf.wrapping import is_unfinished, opens_item, starts_midway

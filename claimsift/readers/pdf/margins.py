@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from itertools import pairwise
 
+from claimsift.language.words import has_digit
 from claimsift.readers.pdf.geometry import Line, Page, Phrase, lines_of
 
 _MARGIN = 0.1  # of the page's height, in which headers and footers stand
@@ -40,5 +41,5 @@ def _is_page_number(phrase: Phrase, line: Line, number: int) -> bool:
 def _heads_table(line: Line, below: Line) -> bool:
     """A table's header may be repeated on each page too."""
     is_close = below[0].base - line[0].base < 3 * line[0].size
-    has_figures = any(any(map(str.isdigit, phrase.text)) for phrase in below[1:])
+    has_figures = any(has_digit(phrase.text) for phrase in below[1:])
     return is_close and has_figures and len(line) > 1 and len(below) > 2

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from itertools import pairwise
 
+from claimsift.language.words import has_digit
 from claimsift.readers.headings import MINOR
 from claimsift.readers.line_kinds import is_label, is_prose, split_label
 from claimsift.readers.pdf.order import Piece
@@ -78,7 +79,7 @@ def _is_in_title_block(before: Piece | None, piece: Piece, following: Piece, *, 
     if is_among_centred or (is_centred and follows_title):
         return True
     is_nearer_title = before and piece.box.top - before.box.bottom < following.box.top - piece.box.bottom
-    is_wordy = len(piece.nodes[0].text.split()) > 3 or any(map(str.isdigit, piece.nodes[0].text))
+    is_wordy = len(piece.nodes[0].text.split()) > 3 or has_digit(piece.nodes[0].text)
     return is_unique and follows_title and bool((following.stands_out and before) or is_nearer_title or is_wordy)
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from claimsift.language.words import has_digit
 from claimsift.readers.line_kinds import is_label, split_label
 from claimsift.readers.pdf.geometry import Neighbours, Page, Phrase
 from claimsift.readers.pdf.wrapping import is_unfinished, opens_item, starts_midway
@@ -84,7 +85,7 @@ def _are_captioned(left: Phrase, right: Phrase, near: Neighbours) -> bool:
 
 
 def is_card(figure: Phrase, caption: Phrase) -> bool:
-    return figure.size > 1.5 * caption.size and any(map(str.isdigit, figure.text[:2]))
+    return figure.size > 1.5 * caption.size and has_digit(figure.text[:2])
 
 
 def _share_band(left: Phrase, right: Phrase, page: Page) -> bool:
@@ -139,7 +140,7 @@ def _are_labels_and_values(run: list[Tie]) -> bool:
     texts = [(left.text, right.text) for left, right in run]
     stand_alone = sum(opens_item(text) or split_label(text) is not None for pair in texts for text in pair)
     labels = sum((is_label(left) or len(left) < 20) and not starts_midway(left) for left, _ in texts)
-    figures = sum(any(map(str.isdigit, right)) and not starts_midway(right) for _, right in texts)
+    figures = sum(has_digit(right) and not starts_midway(right) for _, right in texts)
     marked = sum((left.bold and not right.bold) or left.text.endswith(":") for left, right in run)
     is_table = labels >= 0.8 * len(run) and (figures >= 0.5 * len(run) or marked >= 0.8 * len(run))
     return len(run) >= 3 and stand_alone <= 0.25 * len(run) and is_table

@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from claimsift.language.lexicon import is_common
+from claimsift.language.words import has_digit
 from claimsift.readers.line_kinds import BULLET, is_figure, is_unit, split_label
 from claimsift.readers.pdf.geometry import Phrase, lines_of, merged
 from claimsift.readers.tree import Node
@@ -24,7 +25,7 @@ def is_unfinished(text: str) -> bool:
 def starts_midway(text: str) -> bool:
     """Whether the text opens with a small letter or a bracket, as the rest of a line does."""
     first = text.split()[0]
-    return first[0] == "(" or (first.strip("(,.").islower() and not any(map(str.isdigit, first)))
+    return first[0] == "(" or (first.strip("(,.").islower() and not has_digit(first))
 
 
 def runs_on(before: Phrase, after: Phrase, right: float, *, is_edge_known: bool = False) -> bool:

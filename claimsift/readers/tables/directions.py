@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from claimsift.language.words import is_yes_or_no
+from claimsift.language.words import has_digit, is_yes_or_no
 from claimsift.readers.catalogue import CODE_KEYS, NAME_KEYS, key_of, own_key, path_of
 from claimsift.readers.doubts import note_doubt
 from claimsift.readers.tables.grids import (
@@ -31,7 +31,7 @@ def _shape(text: str) -> str:
     """What is left of a value when its digits and words are taken out: "187 g" and "201 g" look alike."""
     if is_yes_or_no(text):
         return "yes"
-    if not any(map(str.isdigit, text[:40])):
+    if not has_digit(text[:40]):
         return "words"
     return re.sub(r"\d", "0", text[:40]) if re.fullmatch(r"[\d.,]+", text) else re.sub(r"[\d.,]+", "0", text[:40])
 
@@ -43,14 +43,14 @@ def _likeness(lines: Sequence[Sequence[str]]) -> float:
 
 
 def is_uniform(texts: list[str]) -> bool:
-    return len(texts) > 1 and all(any(map(str.isdigit, text)) for text in texts) and _likeness([texts]) > 0.6
+    return len(texts) > 1 and all(has_digit(text) for text in texts) and _likeness([texts]) > 0.6
 
 
 def _name_likeness(texts: Sequence[str]) -> float:
     """Names of products hold digits and share a first word. Names of attributes hold units."""
     firsts = Counter(text.partition(" ")[0] for text in texts)
     marks = [
-        (any(map(str.isdigit, text)) + (firsts[text.partition(" ")[0]] > 1)) / 2 - bool(re.search(r"[)\]]$|_", text))
+        (has_digit(text) + (firsts[text.partition(" ")[0]] > 1)) / 2 - bool(re.search(r"[)\]]$|_", text))
         for text in texts
     ]
     return sum(marks) / len(marks) if marks else 0

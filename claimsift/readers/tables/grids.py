@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from claimsift.language.words import has_digit
 from claimsift.readers.catalogue import CODE_KEYS, NAME_KEYS, key_of
-from claimsift.readers.line_kinds import as_label, has_digit, is_amount, is_dash, is_figure, is_label, is_unit
+from claimsift.readers.line_kinds import as_label, is_amount, is_dash, is_figure, is_label, is_unit
 from claimsift.readers.tree import Node
 
 Grid = list[list[Node]]

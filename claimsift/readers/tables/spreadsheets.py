@@ -6,10 +6,11 @@ from itertools import islice
 
 from claimsift.documents import Document
 from claimsift.errors import InputError
+from claimsift.language.words import has_digit
 from claimsift.readers.catalogue import CODE_KEYS, NAME_KEYS, Field, key_of, path_of, record_document
 from claimsift.readers.cells import Cells
 from claimsift.readers.limits import MAX_CELLS, TOO_MANY_CELLS
-from claimsift.readers.line_kinds import as_label, has_digit, is_amount, is_figure, is_label, tidy
+from claimsift.readers.line_kinds import as_label, is_amount, is_figure, is_label, tidy
 from claimsift.readers.outline import documents
 from claimsift.readers.tables import directions, grids, named_values
 from claimsift.readers.tables.grids import Grid, Header, distinct

@@ -8,8 +8,8 @@ from claimsift.readers.catalogue import CODE_KEYS, NAME_KEYS, key_of
 
 Path = tuple[str, ...]
 
-_GROUP_KEYS = {"handle", "urlhandle", "itemgroupid"}  # equal in all the rows of one product
-_PARENT_KEYS = {"parent", "parentsku", "parentid"}  # in a variant's row: the product's id or SKU
+GROUP_KEYS = {"handle", "urlhandle", "itemgroupid"}  # equal in all the rows of one product
+PARENT_KEYS = {"parent", "parentsku", "parentid"}  # in a variant's row: the product's id or SKU
 _OPTION = re.compile(r"((?:option|attribute)\d+)(name|values?|visible|global|default|linkedto)")
 # The shop's own bookkeeping. The unit in which it displays a weight is not the unit of the exported figure.
 _BOOKKEEPING = re.compile(r"(?:variant)?weightunit(?:fordisplay)?|image(?:src|position|alttext)|variantimage|position")
@@ -32,7 +32,7 @@ def families(paths: list[Path], records: Iterable[ExportRow]) -> Iterator[tuple[
     """Each product with what all its variants share, and the variants with what is their own."""
     keys = {key_of(path[-1]) for path in paths}
     has_codes_or_options = not keys.isdisjoint(CODE_KEYS) or any(map(_OPTION.fullmatch, keys))
-    if keys.isdisjoint(_GROUP_KEYS | _PARENT_KEYS) or not has_codes_or_options:
+    if keys.isdisjoint(GROUP_KEYS | PARENT_KEYS) or not has_codes_or_options:
         return ((record, []) for record in records)
     return map(_family, _grouped(list(records)))
 
@@ -48,13 +48,13 @@ def _grouped(records: list[ExportRow]) -> Iterator[list[ExportRow]]:
         reference: at
         for at, row in enumerate(rows)
         for reference in (row.get("sku"), row.get("id"), f"id:{row.get('id')}")
-        if reference and _PARENT_KEYS.isdisjoint(row)
+        if reference and PARENT_KEYS.isdisjoint(row)
     }
     groups: dict[int | str, list[ExportRow]] = {}
     for at, (record, row) in enumerate(zip(records, rows, strict=True)):
-        parent = next((homes[row[key]] for key in _PARENT_KEYS if row.get(key) in homes), None)
+        parent = next((homes[row[key]] for key in PARENT_KEYS if row.get(key) in homes), None)
         # A slug or an id ties rows together. A "Handle" of "Stainless steel" is a part of a kettle.
-        handle = next((row[key] for key in _GROUP_KEYS if key in row and _is_group_id(key, row)), None)
+        handle = next((row[key] for key in GROUP_KEYS if key in row and _is_group_id(key, row)), None)
         group = groups.setdefault(handle or (at if parent is None else parent), [])
         group.insert(0 if parent is None and not handle else len(group), record)
     return iter(groups.values())
@@ -71,7 +71,7 @@ def _family(records: list[ExportRow]) -> tuple[ExportRow, list[ExportRow]]:
     variants = [row for row in others if row.options or _codes(row)]
     if not variants:
         return ExportRow([*first.fields.items(), *first.options.items()], first.place), []
-    has_own_row = any(not _PARENT_KEYS.isdisjoint(_by_key(record)) for record in records[1:])
+    has_own_row = any(not PARENT_KEYS.isdisjoint(_by_key(record)) for record in records[1:])
     variants = variants if has_own_row else [first, *variants]
     varying = _varying(variants, first)
     shared = {path: text for row in (*variants, first) for path, text in row.fields.items() if path not in varying}
@@ -110,7 +110,7 @@ def _row(record: ExportRow, option_names: dict[str, str]) -> _Row:
     keys = _by_key(record)
     for path, text in record.fields:
         key = key_of(path[-1])
-        ties_rows = key in _PARENT_KEYS or (key in _GROUP_KEYS and _is_group_id(key, keys))
+        ties_rows = key in PARENT_KEYS or (key in GROUP_KEYS and _is_group_id(key, keys))
         if option := _OPTION.fullmatch(key):
             name = option_names[option[1]] = keys.get(f"{option[1]}name") or option_names.get(option[1], "")
             if option[2].startswith("value") and text not in ("", _NO_OPTION):

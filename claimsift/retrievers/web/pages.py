@@ -14,7 +14,7 @@ from claimsift.indexing.naming import Names
 from claimsift.indexing.passages import search_text, split_document
 from claimsift.indexing.subjects import Subject
 from claimsift.language.names import are_siblings, name_key, name_spans, name_words
-from claimsift.language.words import atoms, findable_terms, term
+from claimsift.language.words import atoms, findable_terms, has_digit, term
 from claimsift.models.encoder import Encoder
 from claimsift.protocols import Query
 from claimsift.readers import read_text
@@ -139,7 +139,7 @@ def _as_markdown(page: WebPage) -> str:
 def _is_one(ours: str, theirs: str, kinds: frozenset[str]) -> bool:
     """True if two names mean one thing. "X2 Kettle" may be the X2, but a bridge's museum is not the bridge."""
     first, second = name_words(ours), name_words(split_name(theirs)[0])
-    adds_category = any(c.isdigit() for c in ours) or (set(first) < set(second) and term(second[-1]) in kinds)
+    adds_category = has_digit(ours) or (set(first) < set(second) and term(second[-1]) in kinds)
     return first[-1:] == second[-1:] or name_key(ours) == name_key(theirs) or adds_category
 
 
