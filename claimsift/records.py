@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
@@ -194,9 +194,16 @@ class Claim(Finding, _Statement):
         return (self.detail and self.detail.sentence) or self.statement
 
 
-def _fault(claim: Claim) -> str:
+def telling_detail(claim: Claim, claims: Sequence[Claim]) -> str | None:
+    """The words that tell a claim from others with its text, where their clause could not be cut."""
+    is_shared = sum(other.statement == claim.statement for other in claims) > 1
+    return claim.detail.words if claim.detail and is_shared else None
+
+
+def _fault(claim: Claim, claims: Sequence[Claim]) -> str:
     """Why a claim counts against its answer, in words for the model that wrote it."""
-    quoted = f"“{claim.statement}”"
+    detail = telling_detail(claim, claims)
+    quoted = f"“{detail}” in “{claim.statement}”" if detail else f"“{claim.statement}”"
     if claim.reason in ("overruled", "sources_conflict"):
         return f"{quoted} cannot stand. {claim.explanation}"
     if claim.verdict == "supported":  # as the weakest claim is, under a strict threshold
@@ -364,7 +371,7 @@ class Report(BaseModel):
     @property
     def feedback(self) -> str:
         """For the model that wrote the answer: each failing claim and what the sources say. Empty if none fails."""
-        faults = [*map(_fault, self.refuted), *map(_fault, self.ungrounded), *self.bad_citations]
+        faults = [*(_fault(claim, self.claims) for claim in (*self.refuted, *self.ungrounded)), *self.bad_citations]
         if not faults:
             return ""
         request = "Your answer does not match the sources. Correct or remove these statements, and keep the rest:"

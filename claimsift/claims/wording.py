@@ -21,7 +21,7 @@ _ADVERBS_BEFORE_VERBS = frozenset("also still then now only even never".split())
 _CONDITIONS = frozenset(("when", "if", "unless"))
 _DEPENDENT_OPENERS = _CONDITIONS | frozenset("which who whose where because so that such".split())
 _PRONOUN = re.compile(r"^(?:Its?|They|Their)\b(?!['’])|\b(?:[Hh]e|[Ss]he|[Hh]is|Her)\b(?!['’])")
-_PREPOSITIONS = ("IN", "TO")  # their tags
+_PREPOSITIONS, _MAY_BE_BARE_VERBS = ("IN", "TO"), ("VB", "VBP", "NN")  # their tags
 _CONTRACTION = re.compile(r"(it|they|you|we|there)['’](?:s|re|ll|ve)", re.IGNORECASE)
 _IT_IS = re.compile(r"^It['’]s(?! (?:got|been|had)\b)")
 _POSSESSIVES = ("its", "their", "his", "her")
@@ -54,7 +54,8 @@ def without_others(sentence: str, own: Span, details: Sequence[Span]) -> str:
         last += 1
     main_clause = next((n for n, part in enumerate(parts) if part.is_clause), 0)
     is_fronted = main_clause > last and all(part.verb is None for part in parts[:main_clause])  # "With its motor, it…"
-    if is_fronted and not parts[main_clause].details:
+    stands_alone = _opener(sentence, parts[0]) == "With" and parts[main_clause].details
+    if is_fronted and not stands_alone:
         first, last = 0, main_clause
     has_joint_subject = (
         main_clause > 0 and parts[0].verb is None and sentence[: parts[main_clause].start].endswith(" and ")
@@ -79,6 +80,8 @@ def with_subject(text: str, subject: str | None, wording: str) -> str:
         return text
     if re.match(r"It (?:is|was) (?:\w+ ){1,2}(?:that|to)\b", text):  # this "it" stands for nothing
         return text
+    if pronoun[0] in ("They", "Their") and not subject.endswith("s"):  # perhaps its staff, or its parts
+        return f"{subject}: {text}"
     name = wording if pronoun.start() == 0 else re.sub("^The ", "the ", wording)
     return text[: pronoun.start()] + name + ("'s" if pronoun[0].lower() in _POSSESSIVES else "") + text[pronoun.end() :]
 
@@ -121,7 +124,8 @@ def _is_verb(word: str, before: str, after: list[str]) -> bool:
     is_in_noun_phrase = (
         before[:1].isdigit() and not before.isdigit() or usual_tag(before)[:2] in ("DT", "IN", "JJ", "TO")
     )
-    if not word.islower() or not after or after == ["of"] or (is_in_noun_phrase and before.islower()):
+    is_before_no_object = not after or after[0] in {"of", *_AUXILIARIES}
+    if not word.islower() or is_before_no_object or (is_in_noun_phrase and before.islower()):
         return False
     is_past = usual_tag(word) == "VBD" or (usual_tag(word) == "VBN" and usual_tag(after[0].lower()) == "DT")
     return is_past or usual_tag(word) == "VBZ" or (word.endswith("s") and not word.endswith("ss") and can_be_verb(word))
@@ -146,7 +150,10 @@ def _leans_back(sentence: str, part: _Part) -> bool:
     is_joined_by_comma = sentence[: part.start].endswith((", ", "– ", "— ", "—"))
     describes = usual_tag(opener) in ("IN", "VBG", "VBN", "TO", "RB") and not part.is_clause and part.verb is None
     opens_detail = any(start == part.start for start, _ in part.details) and usual_tag(opener) not in ("IN", "TO")
-    return opener in _DEPENDENT_OPENERS or (describes and is_joined_by_comma and not opens_detail)
+    is_subordinate = part.is_clause and usual_tag(opener) == "IN"  # "since it has…"
+    is_afterthought = part.is_clause and is_joined_by_comma and part.end == len(sentence)  # "a limit they may raise"
+    is_description = describes and is_joined_by_comma and not opens_detail
+    return opener in _DEPENDENT_OPENERS or is_subordinate or is_afterthought or is_description
 
 
 def _stem(sentence: str, earlier: Sequence[_Part], own: _Part) -> str:
@@ -154,6 +161,8 @@ def _stem(sentence: str, earlier: Sequence[_Part], own: _Part) -> str:
     if not earlier or own.is_clause:
         return ""
     clause = next((part for part in reversed(earlier) if part.is_clause), None)
+    if own.verb is not None and clause is None and earlier[0].details:  # the first verb was not found
+        return sentence[: own.start]
     if own.verb is not None:
         return (sentence[clause.start : clause.verb] if clause else sentence[: earlier[0].end]).rstrip() + " "
     since = [part for part in earlier if clause is None or part.start >= clause.start]
@@ -168,7 +177,10 @@ def _stem(sentence: str, earlier: Sequence[_Part], own: _Part) -> str:
     may_follow_later_detail = _has_preposition_between_details(sentence, opener) and not _opens_with_article(
         sentence, own
     )
-    if not opener.details or verb_is_in_detail or has_own_preposition or may_follow_later_detail:
+    has_own_verb = (
+        shared.endswith(("'re ", "’re ", " are ")) and usual_tag(_opener(sentence, own)) in _MAY_BE_BARE_VERBS
+    )
+    if not opener.details or verb_is_in_detail or has_own_preposition or has_own_verb or may_follow_later_detail:
         return sentence[since[0].start : own.start]
     if opener is since[0]:
         return shared

@@ -10,7 +10,7 @@ from rich.style import Style
 from rich.text import Text
 
 from claimsift.gate import causes_of, groundedness_text
-from claimsift.records import Claim, Evidence, Report, Skipped, Summary, passage_name
+from claimsift.records import Claim, Evidence, Report, Skipped, Summary, passage_name, telling_detail
 from claimsift.report.changes import changes
 from claimsift.report.text import (
     briefly,
@@ -89,6 +89,8 @@ def _print_claims(report: Report, shown: list[int], skipped: list[Skipped], cons
         symbol, ascii_symbol, style = _MARKS[name]
         label = f"{ascii_symbol if console.options.ascii_only else symbol} {name.replace('_', ' ')}"
         _row(console, label, Text(one_line(claim.statement), style="bold" if name == "refuted" else ""), style=style)
+        if detail := telling_detail(claim, report.claims):
+            _row(console, "", Text(f"Checked for: {one_line(detail)}"))
         for line in _grounds(claim, sources):
             _row(console, "", line)
         if name == "refuted" and claim.evidence:

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from rich.console import Console
 
 from claimsift.plain import one_line, plain
+from claimsift.records import Claim, Detail, Report
 from claimsift.report.terminal import Totals, print_report
 from claimsift.report.text import percent
 from tests.report import samples
@@ -35,6 +36,18 @@ def test_verdicts_are_in_words_with_quote_link_and_correction():
         assert part in text
     assert "50% factual precision (1 of 2 decided claims)" in text
     assert "2 with no evidence (1 opinion)" in text
+
+
+def test_claims_with_one_text_are_told_apart_by_their_details():
+    text = "Refunds arrive by post within 5 days."
+    claims = [
+        Claim(text=text, detail=Detail(words=words), verdict=verdict)
+        for words, verdict in [("by post", "refuted"), ("within 5 days", "supported")]
+    ]
+    report = Report(answer=text, claims=claims)
+    assert re.search(r"(?s)refuted.*Checked for: by post.*supported.*Checked for: within 5 days", printed(report))
+    assert f"“by post” in “{text}”" in report.feedback
+    assert "Checked for" not in printed(samples.wrong())
 
 
 def test_a_suggestion_admits_what_it_leaves_wrong():
