@@ -28,7 +28,7 @@ _SMALL = ("cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80daeff35ca6f68f
 _LARGE = ("MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli", "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7")
 PLANS = {
     "tagger": Plan(*_SMALL, Recipe(OPINION.stop, 16, 4e-3, epochs=3, batch_tokens=6000, layers=range(12))),
-    "first": Plan(*_SMALL, Recipe(KEY.stop, 40, 3e-3, epochs=3, batch_tokens=14000, layers=range(12))),
+    "first": Plan(*_SMALL, Recipe(KEY.stop, 40, 3e-3, epochs=4, batch_tokens=14000, layers=range(12))),
     # The large model's last two layers tell less about a single span than those below them.
     "second": Plan(*_LARGE, Recipe(KEY.stop, 12, 1e-3, epochs=1.5, batch_tokens=12000, layers=range(22))),
 }
