@@ -113,7 +113,7 @@ def open_network(folder: Path, card: Card) -> Network:
     with ThreadPoolExecutor(1) as pool:
         opening = pool.submit(open_session, folder, cpu_cores())
         tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-    session = opening.result()
+        session = opening.result()  # not after the block: Ctrl-C during its end would abandon the thread, and abort
     return Network(card, tokenizer, lambda feed: session.run(None, feed)[0])
 
 

@@ -64,3 +64,28 @@ def test_ctrl_c_ends_both_without_a_traceback(converting, tmp_path):
     _, printed = run.communicate(timeout=60)
     assert run.returncode == 130 and "Traceback" not in printed
     assert not list((tmp_path / "cache").rglob("*.onnx"))
+
+
+def test_ctrl_c_while_a_model_opens_waits_for_it():
+    """A thread that is still inside ONNX Runtime when Python exits aborts the process."""
+    program = """
+import os, signal, time
+from claimsift.models import converted
+from claimsift.models.encoder import load_encoder
+from claimsift.settings import load_settings
+
+def open_slowly(*_):
+    time.sleep(1)
+    os.kill(os.getpid(), signal.SIGINT)
+    time.sleep(0.3)
+    print("opened", flush=True)
+
+converted.open_session = open_slowly
+signal.signal(signal.SIGINT, signal.default_int_handler)
+try:
+    load_encoder(load_settings(device="cpu")).encode(["a kettle"])
+except KeyboardInterrupt:
+    print("interrupted")
+"""
+    result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert result.stdout.split() == ["opened", "interrupted"], result.stderr
