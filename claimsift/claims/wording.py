@@ -21,7 +21,7 @@ _ADVERBS_BEFORE_VERBS = frozenset("also still then now only even never".split())
 _CONDITIONS = frozenset(("when", "if", "unless"))
 _DEPENDENT_OPENERS = _CONDITIONS | frozenset("which who whose where because so that such".split())
 _PRONOUN = re.compile(r"^(?:Its?|They|Their)\b(?!['’])|\b(?:[Hh]e|[Ss]he|[Hh]is|Her)\b(?!['’])")
-_PREPOSITIONS, _MAY_BE_BARE_VERBS = ("IN", "TO"), ("VB", "VBP", "NN")  # their tags
+_PREPOSITIONS = ("IN", "TO")  # their tags
 _CONTRACTION = re.compile(r"(it|they|you|we|there)['’](?:s|re|ll|ve)", re.IGNORECASE)
 _IT_IS = re.compile(r"^It['’]s(?! (?:got|been|had)\b)")
 _POSSESSIVES = ("its", "their", "his", "her")
@@ -177,9 +177,7 @@ def _stem(sentence: str, earlier: Sequence[_Part], own: _Part) -> str:
     may_follow_later_detail = _has_preposition_between_details(sentence, opener) and not _opens_with_article(
         sentence, own
     )
-    has_own_verb = (
-        shared.endswith(("'re ", "’re ", " are ")) and usual_tag(_opener(sentence, own)) in _MAY_BE_BARE_VERBS
-    )
+    has_own_verb = _is_verb_after(shared, _opener(sentence, own))
     if not opener.details or verb_is_in_detail or has_own_preposition or has_own_verb or may_follow_later_detail:
         return sentence[since[0].start : own.start]
     if opener is since[0]:
@@ -187,6 +185,13 @@ def _stem(sentence: str, earlier: Sequence[_Part], own: _Part) -> str:
     if opener.verb is None:
         return sentence[since[0].start : opener.start] + shared
     return _stem(sentence, [part for part in earlier if part.start < opener.start], opener) + shared
+
+
+def _is_verb_after(shared: str, word: str) -> bool:
+    """True if the word opens a predicate that cannot follow the shared words: "They're drive", "made in sold in"."""
+    if shared.endswith(("'re ", "’re ", " are ")):
+        return usual_tag(word) in ("VB", "VBP", "NN")
+    return _ends_in_preposition(shared) and usual_tag(word) in ("VBD", "VBN", "VBG")
 
 
 def _detail_start(part: _Part) -> int:

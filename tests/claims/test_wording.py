@@ -17,6 +17,7 @@ def texts(marked):
         "The advice is {not to use it}, since {frost can crack the tank}.",
         "Each team gets {ten seats}, a limit {support will raise on request}.",
         "Topping up {needs no tools} and {is something you can do yourself}.",
+        "It was announced in {2012} and {discontinued in 2013}.",
         "They're {insured} and {drive marked vans}.",
     ],
 )
