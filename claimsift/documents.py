@@ -31,6 +31,7 @@ class Document:
     brand: str = ""
     codes: list[str] = field(default_factory=list)  # SKUs and part numbers
     url: str | None = None  # the canonical link
+    is_in_page: bool = False  # it is a row of a table in the document before it
 
 
 class Passage(BaseModel):

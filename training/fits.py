@@ -3,7 +3,7 @@
 import random
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 
 import torch
 
@@ -60,7 +60,8 @@ def judges(job: Job) -> None:
 
 def calibration(job: Job) -> None:
     examples = job.examples("scores")
-    job.write_numbers("calibration", fitted := fit_calibration(examples))
+    fitted = fit_calibration(examples)
+    job.write_numbers("calibration", asdict(fitted))
     if any("response" in example for example in examples):
         job.write_numbers("groundedness", fit_groundedness(examples, fitted))
 

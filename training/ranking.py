@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import torch
 
+from claimsift.checker.evidence import identity
 from claimsift.indexing.line_ranking import SIGNALS, query_vectors
 from training.marked import Group
 from training.workshop import Workshop, located, queries_of, row_of
@@ -27,7 +28,7 @@ def ranking_examples(workshop: Workshop, groups: Sequence[Group]) -> Iterator[tu
         vectors = query_vectors([query for query, _ in asked], workshop.encoder)
         for (query, detail), own in zip(asked, vectors, strict=True):
             sheet, deciding = retriever.sheet_for(query.subject), located(detail, retriever.passages)
-            decides = np.array([any(passage is line for line in deciding) for passage in sheet.passages])
+            decides = np.array([identity(passage) in map(identity, deciding) for passage in sheet.passages])
             if decides.any():
                 yield sheet.signals(query, own), decides
 

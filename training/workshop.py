@@ -13,7 +13,7 @@ from claimsift.claims.splitter import Splitter, claims_of
 from claimsift.claims.tagger import Marks
 from claimsift.documents import Passage, Span
 from claimsift.indexing.naming import Names
-from claimsift.indexing.passages import search_text, split_document
+from claimsift.indexing.passages import search_text, split_documents
 from claimsift.language.words import atoms
 from claimsift.models.encoder import Encoder
 from claimsift.protocols import Query, Retriever
@@ -46,8 +46,7 @@ class Workshop:
     def retriever_over(self, group: Group) -> ContextRetriever:
         subjects, passages = [], []
         for name, text in group.documents.items():
-            for document in read_documents(text.encode(), name):
-                own_subjects, own = split_document(document, name)
+            for own_subjects, own in split_documents(read_documents(text.encode(), name), name):
                 subjects += own_subjects
                 passages += [passage.model_copy(update={"source": name}) for passage in own]
         return ContextRetriever(subjects, passages, self.encoder)

@@ -8,6 +8,7 @@ from claimsift.checker.findings import Case
 from claimsift.documents import Passage, Span
 from claimsift.indexing.passages import values_in
 from claimsift.language.arithmetic import compare, in_unit_of
+from claimsift.language.dates import days_spanned
 from claimsift.language.label_units import label_unit
 from claimsift.language.names import name_key
 from claimsift.language.values import CODE, DATE, Value, find_values
@@ -52,6 +53,8 @@ def lines_for(case: Case, most: int) -> list[Passage]:
         if len(lines) < _FEWEST_LINES or not (is_unlikely or is_full):
             lines.append(passage)
             words += size_of(passage)
+    days = [day for detail in case.details for day in days_spanned(detail.words)]
+    lines += [p for p in case.passages if p.label in days and p not in lines]
     referring = {(p.source, p.title, p.position - 1) for p in lines[:_FEWEST_LINES] if _refers_back(p)}
     return lines + [p for p in case.passages if (p.source, p.title, p.position) in referring and p not in lines]
 

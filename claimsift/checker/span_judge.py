@@ -1,9 +1,7 @@
 """The default judge. One model reads each sentence with its evidence, and a larger one rereads what is in doubt."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
 import numpy as np
 
@@ -13,7 +11,7 @@ from claimsift.checker.readings import Reading, grouped, reading_of
 from claimsift.documents import Passage
 from claimsift.errors import ModelError
 from claimsift.language.english import is_foreign
-from claimsift.models.heads import FOLDER
+from claimsift.models.chances import calibration, fused
 from claimsift.models.marked_text import MarkedPair
 from claimsift.models.outputs import KEY, QUESTION, REFUTED, SUPPORTED, VERDICT, shares
 from claimsift.models.span_model import Output, SpanModel
@@ -26,23 +24,6 @@ _DETAILS_AT_ONCE = 6
 MORE_LINES = 4  # for each detail in a second reading
 _RANK_WEIGHT, _LEAST_RELEVANCE = 0.7, 0.001
 _ALSO_DECIDED = 0.2  # a further line is quoted if it has this share of the deciding one's weight
-
-
-@dataclass(frozen=True)
-class Calibration:
-    """What turns the models' scores into probabilities."""
-
-    alone: float  # the first model's weight, where it decides alone
-    first: float  # the two models' weights, where both have read a claim
-    second: float
-    bias: tuple[float, float, float]
-    sure: tuple[float, float, float]  # for each verdict, the probability from which the first model decides alone
-
-
-@cache
-def calibration() -> Calibration:
-    fitted = json.loads((FOLDER / "calibration.json").read_bytes())
-    return Calibration(**{name: fitted[name] for name in Calibration.__dataclass_fields__})
 
 
 @dataclass(frozen=True)
@@ -71,7 +52,7 @@ class SpanJudge:
     def weigh(self, cases: Sequence[Case]) -> list[Opinion]:
         readable = [case for case in cases if not self.objection(case.details)]
         first = self._read(self.first, readable)
-        doubtful = [case for case, read in first.items() if _is_doubtful(read)]
+        doubtful = [case for case, read in first.items() if calibration().is_doubtful(read.scores)]
         second, problem = {}, None
         try:
             second = self._read(self.second, doubtful) if self.second else {}
@@ -111,23 +92,10 @@ def _by_rank(case: Case, reading: Reading) -> np.ndarray:
     return _RANK_WEIGHT * np.log([relevance.get(identity(line), 0) + _LEAST_RELEVANCE for line in reading.lines])
 
 
-def fused(details: np.ndarray) -> tuple[float, float]:
-    """A claim's support and contradiction. One wrong detail refutes it, and only all of them together support it."""
-    return float(details[:, SUPPORTED].min()), float(details[:, REFUTED].max())
-
-
-def _is_doubtful(read: _Read) -> bool:
-    fitted = calibration()
-    support, contradiction = fused(shares(fitted.alone * read.scores + fitted.bias))
-    return not (np.array([support, contradiction, 1 - support - contradiction]) >= fitted.sure).any()
-
-
 def _opinion(case: Case, first: _Read, second: _Read | None) -> Opinion:
-    fitted, last = calibration(), second or first
-    scores = fitted.first * first.scores + fitted.second * second.scores if second else fitted.alone * first.scores
-    if np.isnan(scores).any():
+    details, last = calibration().chances(first.scores, second.scores if second else None), second or first
+    if np.isnan(details).any():
         return Opinion("model", error=_TOO_LONG)
-    details = shares(scores + fitted.bias)
     support, contradiction = fused(details)
     weakest = int(details[:, REFUTED].argmax() if contradiction > 0.5 else details[:, SUPPORTED].argmin())
     lines = _quoted(last, [weakest, *range(len(details))] if support > contradiction else [weakest])

@@ -25,6 +25,7 @@ _REFERS_BACK = re.compile(
 )
 _DECLINES = re.compile(r"(?i)n['’]t\b|\b(?:no|not|none|cannot|unable|insufficient|sorry|apologi[sz]e)\b")
 _OPENS_WITH_PERSON = re.compile(r"(?:\w+, )?(?:you|we)\b", re.IGNORECASE)
+_MAKER_BEFORE = re.compile(r"\w+['’]s (?:[a-z]+ )?")
 _SETTING_WORDS = 30  # of each part of a setting
 _SHORT = 4  # words; so short an answer says little without its question
 
@@ -62,10 +63,10 @@ class Splitter:
             has_detail = any(own.details for own in marks)
             for sentence, own in zip(outline.sentences, marks, strict=True):
                 text = sentence.plain.text
-                own.names = _merged(own.names, self._find_subjects(row, text))
+                own.names = _merged(text, own.names, self._find_subjects(row, text))
                 if not own.details and (is_foreign(text) or (is_asserted and not has_detail)):
                     own.details = [(0, len(text.rstrip(".!") or text))]
-            asked = _merged(asked, self._find_subjects(row, row.question or ""))
+            asked = _merged(row.question or "", asked, self._find_subjects(row, row.question or ""))
             results.append(claims_of(row, outline, asked, marks))
         return results
 
@@ -85,8 +86,9 @@ class Splitter:
 def claims_of(row: Row, outline: Outline, asked: Sequence[Span], marks: Sequence[Marks]) -> Decomposition:
     """`asked` holds the names in the question."""
     sentences, question = outline.sentences, row.question or ""
-    named = [s.plain.text[slice(*name)] for s, own in zip(sentences, marks, strict=True) for name in own.names]
-    opening = [row.subject] if row.subject else [question[slice(*name)] for name in asked] or named[:1]
+    opening = (
+        [row.subject] if row.subject else [question[slice(*name)] for name in asked] or _first_name(outline, marks)
+    )
     topics, found = Topics(opening), Decomposition()
     found.skipped = [Skipped(text=row.answer[slice(*span)], span=span, reason=why) for span, why in outline.asides]
     listed = [skipped.text for skipped in found.skipped if skipped.reason == "sources"]
@@ -110,11 +112,20 @@ def claims_of(row: Row, outline: Outline, asked: Sequence[Span], marks: Sequence
     return found
 
 
-def _merged(tagged: Sequence[Span], known: Sequence[Span]) -> list[Span]:
-    """Where two finds of a name overlap, together they make one."""
+def _first_name(outline: Outline, marks: Sequence[Marks]) -> list[str]:
+    """The fullest name in the first sentence that has any. One within a detail is only met on the way."""
+    for sentence, own in zip(outline.sentences, marks, strict=True):
+        free = [name for name in own.names if not any(start < name[0] < end for start, end in own.details)]
+        if names := [sentence.plain.text[slice(*name)] for name in free]:
+            return [max(names, key=len)]
+    return []
+
+
+def _merged(text: str, tagged: Sequence[Span], known: Sequence[Span]) -> list[Span]:
+    """Two finds of a name make one where they overlap, or where the first is the second's maker: Orla's T2."""
     merged: list[Span] = []
     for start, end in sorted([*tagged, *known]):
-        if merged and start < merged[-1][1]:
+        if merged and (start < merged[-1][1] or _MAKER_BEFORE.fullmatch(text, merged[-1][0], start)):
             merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
         else:
             merged.append((start, end))

@@ -113,6 +113,10 @@ class Profile:
         )  # "Hybrid Inverter"
         if describes_next and (word in _ALSO_DESCRIBES or _holds(self._text, " ".join(words[number : number + 2]))):
             return False
+        if word.isalpha() and any(
+            word in name_words(column) for column in {passage.column for passage in self._passages}
+        ):
+            return False  # the sheet has a column for that model
         is_telling_alone = not word.isalpha() and len(word) > 2
         return not _holds(self._headers, word if is_telling_alone else with_previous)
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise, takewhile
 
+from claimsift.documents import Passage
 from claimsift.indexing.subjects import Subject
 from claimsift.language.lexicon import is_common
 from claimsift.language.names import (
@@ -114,8 +115,20 @@ class Names:
         )
 
     def parts_of(self, name: str) -> list[str]:
-        """The models that have a column or a section in this subject's document."""
+        """The models that have a column, a row or a section in this subject's document."""
         return self._parts.get(name, [])
+
+    def wholes_of(self, name: str) -> list[str]:
+        """The subjects whose rows a model shares: its family's, and that of its column if it is a variant of one."""
+        wholes: list[str] = []
+        while name in self.subjects and (name := self.subjects[name].part_of or "") and name not in wholes:
+            wholes.append(name)
+        return wholes
+
+    def as_about(self, name: str, passages: Iterable[Passage]) -> list[Passage]:
+        """The passages, with those of a model's family under its own name, so that a judge knows them to apply."""
+        wholes = self.wholes_of(name)
+        return [p.model_copy(update={"subject": name}) if p.subject in wholes else p for p in passages]
 
     def sharing_words(self, text: str, name: str) -> list[str]:
         """The subjects whose names have most of a name's words and, after those, most of the text's around it."""

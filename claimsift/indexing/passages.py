@@ -1,10 +1,11 @@
 """Documents cut into passages: a table row or a sentence each, knowing its subject and its place."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from claimsift.documents import Block, Document, Passage
-from claimsift.indexing.subjects import Subject, document_subject, part_subjects, subject_of_block
+from claimsift.indexing.subjects import Subject, document_subject, family_in, part_subjects, subject_of_block
 from claimsift.language.label_units import label_unit
 from claimsift.language.names import name_key
 from claimsift.language.sentence_breaks import sentence_spans
@@ -13,6 +14,18 @@ from claimsift.language.values import Value, find_values
 PASSAGE_VERSION = 2
 _LONGEST_PASSAGE = 1000  # characters
 _LONGEST_VALUE = 40  # words
+
+
+def split_documents(documents: Iterable[Document], file_name: str) -> Iterator[tuple[list[Subject], list[Passage]]]:
+    """Each document of one file. A model with a row in its family's sheet shares the rest of that sheet."""
+    of_page: list[Subject] = []
+    for document in documents:
+        own_subjects, own = split_document(document, file_name)
+        if not document.is_in_page:
+            of_page = own_subjects
+        elif of_page and own_subjects:
+            own_subjects[0] = replace(own_subjects[0], part_of=family_in(of_page, own_subjects[0], file_name))
+        yield own_subjects, own
 
 
 def split_document(document: Document, file_name: str) -> tuple[list[Subject], list[Passage]]:

@@ -60,9 +60,9 @@ class Library:
             passages, vectors = self._store.document_from(key)
             return Shelf(key, Sheet(passages, vectors), Profile([], passages))
         subject = self.names.subjects[key]
-        related = [subject.part_of] if subject.part_of else self.names.parts_of(key)
+        related = [*self.names.wholes_of(key), *self.names.parts_of(key)]
         found = [self._store.about(name) for name in dict.fromkeys([key, *related])]
-        passages = [passage for own, _ in found for passage in own]
+        passages = self.names.as_about(key, (passage for own, _ in found for passage in own))
         sheet = Sheet(passages, np.concatenate([own for _, own in found]))
         return Shelf(key, sheet, Profile([key, *subject.aliases], passages))
 

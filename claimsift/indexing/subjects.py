@@ -2,12 +2,22 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
 from claimsift.documents import Block, Document
 from claimsift.language.lexicon import is_common
-from claimsift.language.names import VARIANT_WORDS, looks_proper, name_key, name_spans, name_words, opening_name
+from claimsift.language.names import (
+    VARIANT_WORDS,
+    are_siblings,
+    looks_proper,
+    name_key,
+    name_parts,
+    name_spans,
+    name_words,
+    opening_name,
+)
 from claimsift.language.sentence_breaks import split_sentences
 from claimsift.language.values import CODE, COUNT, DATE, find_values
 from claimsift.language.words import FUNCTION_WORDS, has_digit, term_set, terms
@@ -31,6 +41,7 @@ _MODEL_AFTER_SIZE = re.compile(r"[\d.]+\W?[\w.]{0,5} [A-Z]")  # "11-in. Slate Pr
 _MONTHS = set("january february march april may june july august september october november december".split())
 _LISTS_OF_MODELS = term_set("plans tiers models variants products editions versions pricing")
 _PLACEHOLDER = re.compile(r"(?i)(?:chapter|section|page|part|passage|doc(?:ument)?|chunk|source|result|sheet)\W*\d*")
+_SERIES = re.compile(r"(?i)\b(?:series|family|range|line)\b")
 _LONGEST_NAME = 14  # words
 
 
@@ -128,6 +139,20 @@ def part_subjects(document: Document, whole: Subject | None) -> dict[str, str]:
     # Sections are models only if they have rows in common.
     alike = [header for header in names if header in columns or any(uses[label] > 1 for label in labels[header])]
     return {header: names[header] for header in alike} if len(alike) > 1 else {}
+
+
+def family_in(page: Sequence[Subject], row: Subject, file_name: str) -> str | None:
+    """Of a page's subject and its columns, the one whose model a table's row is. A rival or an accessory has none."""
+    whole, *columns = page
+    if row.name in (subject.name for subject in page):
+        return None
+    parts = name_parts(row.name)
+    if column := next((c.name for c in columns if parts[: len(name_parts(c.name))] == name_parts(c.name)), None):
+        return column  # "PS50-12" of "PS50"
+    names = " ".join([whole.name, *whole.aliases, _name_in_path(PurePath(file_name))])
+    has_its_name = bool(parts) and parts[0] in name_parts(names) and has_digit(row.name)
+    is_one_model = are_siblings(whole.name, row.name) and not _SERIES.search(whole.name)
+    return whole.name if has_its_name and not is_one_model else None
 
 
 def _labels_by_header(document: Document) -> dict[str, set[str]]:

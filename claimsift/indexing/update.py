@@ -21,8 +21,7 @@ _BATCH = 1024  # passages from small files that are embedded and stored together
 
 def read_content(data: bytes, name: str) -> Content:
     content = Content()
-    for document in readers.read_documents(data, name):
-        subjects, found = passages.split_document(document, name)
+    for subjects, found in passages.split_documents(readers.read_documents(data, name), name):
         content.subjects += [(each.name, json.dumps(each.aliases), each.part_of) for each in subjects]
         for passage in found:
             text = passages.search_text(passage)

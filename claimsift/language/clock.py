@@ -11,7 +11,8 @@ _HALF = r"\ ?(?P<half>[ap])(?:\.\ ?m\b\.?|m\b)"
 _HOUR = r"(?P<hour>1[0-2]|0?[1-9])(?:[:.](?P<minute>[0-5]\d)(?::[0-5]\d)?)?"
 _TWELVE_HOUR = re.compile(_HOUR + _HALF, re.IGNORECASE | re.VERBOSE)
 _OPENS_RANGE = re.compile(rf"{_HOUR} ?(?:[-–—]|to|and|until) ?(?=\d)", re.IGNORECASE)
-_TWENTY_FOUR_HOUR = re.compile(r"(?P<hour>[01]?\d|2[0-4]):(?P<minute>[0-5]\d)(?P<seconds>:[0-5]\d)?(?![\d:])")
+_TWENTY_FOUR_HOUR = re.compile(r"(?P<hour>[01]?\d|2[0-4]):(?P<minute>[0-5]\d|0)(?P<seconds>:[0-5]\d)?(?![\d:])")
+_UNPADDED = re.compile(r"(?<![\d:])(?:[01]?\d|2[0-4]):(?:0|[0-5]\d)-(?:[01]?\d|2[0-4]):(?:0|[0-5]\d)(?![\d:])")
 _O_CLOCK = re.compile(r"(?P<hour>1[0-2]|[1-9]) o['’]clock", re.IGNORECASE)
 _NAMED = re.compile(r"(?:12(?::00)? )?(?:(?P<noon>noon|midday)|midnight)\b")
 _BEFORE_TIME = re.compile(r"(?:\b(?:at|from|until|till|by|before|after|between)|:\d\d ?(?:[-–]|to|and)) ?\Z", re.I)
@@ -60,6 +61,8 @@ def _opening_time(text: str, start: int) -> Value | None:
 def _is_time(match: re.Match[str]) -> bool:
     """Whether figures such as "16:10" are a time and not a ratio."""
     before, after = text_before(match.string, match.start()), text_after(match.string, match.end())
+    if match["minute"] == "0":  # as programs print a span of hours, "9:0-17:0". Alone, it is a score
+        return bool(_UNPADDED.search(before[-6:] + match[0] + after[:7]))
     if match["seconds"] or match[0].startswith("0") or match["minute"].startswith("0"):
         return True
     if _OF_A_RATIO.search(before[-20:]) or _OF_A_RATIO.search(after[:15]):

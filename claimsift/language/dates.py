@@ -33,7 +33,20 @@ _QUARTER = rf"(?:Q(?P<digit>[1-4])|(?P<ordinal>{'|'.join(_ORDINALS)})[ -]quarter
 _QUARTERS = [re.compile(rf"{_QUARTER}(?: of|,)? {_YEAR}", re.I | re.A), re.compile(rf"{_YEAR},?[ -]{_QUARTER}", re.A)]
 _YEAR_SPAN = re.compile(r"(?<![\d/-])(?P<first>1[5-9]\d\d|20\d\d)[-–/](?P<last>\d\d|\d{4})(?![\w/-]|[.,]\d)")
 _DECADE = re.compile(r"(1[1-9]\d0|20\d0)['’]?s\b")
+_DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+_WEEKDAY = rf"\b({'|'.join(_DAYS + [day[:3] for day in _DAYS])})s?\b"
+_DAY_SPAN = re.compile(rf"{_WEEKDAY}(?: ?[-–] ?| (?:to|through|thru|until) ){_WEEKDAY}")
+_GROUPS_OF_DAYS = [(r"\bweekdays?\b", _DAYS[:5]), (r"\bweekends?\b", _DAYS[5:]), (r"\b(?:7|seven) days a week", _DAYS)]
 _BEFORE_LONE_MONTH = frozenset("in of since until from to by early late through before after".split())
+
+
+def days_spanned(text: str) -> list[str]:
+    """The days of the week that a text means without naming each: "Monday to Thursday", "weekends"."""
+    days = [day for pattern, meant in _GROUPS_OF_DAYS if re.search(pattern, text, re.IGNORECASE) for day in meant]
+    for span in _DAY_SPAN.finditer(text):
+        first, last = ([day[:3] for day in _DAYS].index(name[:3]) for name in span.groups())
+        days += (_DAYS * 2)[first : first + (last - first) % 7 + 1]
+    return list(dict.fromkeys(days))
 
 
 def dates_at(text: str, start: int) -> list[Value]:

@@ -219,7 +219,8 @@ class _Outline:
     def _add_products(self, header: grids.Header, body: grids.Grid, page: int | None) -> None:
         for product in row_documents(header, body):
             product.blocks = [replace(block, page=page) for block in product.blocks]
-            self.products.append(replace(product, url=self.main.url, brand=product.brand or self.main.brand))
+            product.url, product.brand, product.is_in_page = self.main.url, product.brand or self.main.brand, True
+            self.products.append(product)
 
     def _add_values(self, rows: grids.Grid, within: _Within) -> None:
         for headings, label, column, cell in named_values.entries(rows):

@@ -11,7 +11,7 @@ from claimsift.documents import Passage
 from claimsift.indexing.bearing import Bearing, Profile
 from claimsift.indexing.line_ranking import Sheet, query_vectors
 from claimsift.indexing.naming import Names
-from claimsift.indexing.passages import search_text, split_document
+from claimsift.indexing.passages import search_text, split_documents
 from claimsift.indexing.subjects import Subject
 from claimsift.language.names import are_siblings, name_words
 from claimsift.models.encoder import Encoder
@@ -29,8 +29,7 @@ def read_context(context: Sequence[ContextItem]) -> tuple[list[Subject], list[Pa
             "url": item.url,
             "sha256": hashlib.sha256(item.text.encode(errors="replace")).hexdigest(),
         }
-        for document in read_text(item.text, item.title or ""):
-            own_subjects, own = split_document(document, "")
+        for own_subjects, own in split_documents(read_text(item.text, item.title or ""), ""):
             subjects += own_subjects
             passages += [passage.model_copy(update=origin) for passage in own]
     return subjects, passages
@@ -71,13 +70,14 @@ class ContextRetriever:
 
     def _sheet_for(self, subject: str | None) -> Sheet:
         numbers = self._open_to(subject) if subject else list(range(len(self.passages)))
-        return Sheet([self.passages[number] for number in numbers], self._vectors[numbers])
+        passages = self.names.as_about(subject or "", (self.passages[number] for number in numbers))
+        return Sheet(passages, self._vectors[numbers])
 
     def _open_to(self, subject: str) -> list[int]:
         bearings = {name: profile.bearing_on(subject) for name, profile in self._profiles.items()}
         best = max(bearings.values(), default=Bearing.STRANGER)
         own = {*self.names.resolve(subject)} or {name for name in bearings if bearings[name] == best >= Bearing.UNSURE}
-        wholes = {self.names.subjects[name].part_of for name in own}
+        wholes = {whole for name in own for whole in self.names.wholes_of(name)}
         parts = {part for name in own for part in self.names.parts_of(name)}
         allowed = own | wholes | parts | {None}
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from claimsift.language.dates import days_spanned
 from claimsift.language.words import FUNCTION_WORDS, has_digit, terms
 from claimsift.protocols import Query
 from claimsift.records import Claim, Detail
@@ -26,7 +27,7 @@ def local_queries(claim: Claim, details: Sequence[Detail], answer: str) -> list[
     """For the index and a row's context: a query in the author's own words for each detail and each of its subjects."""
     return [
         Query(
-            text=_near(detail),
+            text=" ".join([_near(detail), *days_spanned(detail.words)]),
             subject=subject,
             detail=detail.words,
             setting=" ".join([*detail.setting, detail.sentence]),

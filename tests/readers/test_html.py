@@ -258,3 +258,14 @@ def test_less_regular_tables(markup, rows):
 
 def test_a_table_with_no_values_says_nothing():
     assert body("<p>Quiet</p><table><tr><th>Colours</th><td></td></tr></table>") == ["Quiet"]
+
+
+def test_a_products_mean_rating_is_kept_and_a_price_is_not_glued_to_its_discount():
+    data = '{"@type": "Product", "name": "Hose H9", "aggregateRating": {"ratingValue": 4.6, "reviewCount": 120}}'
+    lines = body(f'<script type="application/ld+json">{data}</script><p>Was <span>$145</span><span>19% off</span></p>')
+    assert lines == [
+        "Was $145 19% off",
+        "name: Hose H9",
+        "Customer rating: 4.6 out of 5 stars",
+        "Number of reviews: 120",
+    ]

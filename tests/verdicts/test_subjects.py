@@ -2,6 +2,7 @@
 
 import pytest
 
+from claimsift import Index, Verifier
 from tests.verdicts.marked import against, check, each, verify_all
 
 WEIGHTS = {"Quill R5": 410, "Quill R5 Pro": 520, "Quill R5+": 630, "Quill R5 (2024)": 740}
@@ -128,3 +129,27 @@ def test_a_shops_title_finds_its_own_sheet_and_no_other(indexed, title, quotes):
 def test_a_question_alone_finds_the_document(indexed):
     [claim] = indexed.verify("60 days.", question="How long do I have to send an item back?").claims
     assert (claim.verdict, claim.correction) == ("refuted", "within 30 days")
+
+
+def model_table(title, *models):
+    rows = "\n".join(f"| {model} | {300 + 100 * n} W | {2 + n} kg |" for n, model in enumerate(models))
+    return f"# {title}\n\nWarranty: 5 years\n\n| Model | Power | Weight |\n|---|---|---|\n{rows}\n"
+
+
+@pytest.mark.parametrize("is_indexed", [True, False])
+@pytest.mark.parametrize(
+    ("sheet", "model", "verdict"),
+    [
+        (model_table("Tarn 500 Series", "Tarn 510", "Tarn 520"), "Tarn 520", "refuted"),
+        (model_table("Tarn 500", "Tarn 510", "Tarn 520"), "Tarn 520", "no_evidence"),
+        (model_table("Tarn 500 Series", "Bardo K1", "Bardo K2"), "Bardo K2", "no_evidence"),
+    ],
+    ids=["its family", "a sibling", "a rival"],
+)
+def test_a_model_in_a_table_shares_only_its_own_familys_sheet(tmp_path, sheet, model, verdict, is_indexed):
+    answer = f"The {model} has a warranty of 2 years. It weighs 3 kg."
+    (tmp_path / "sheet.md").write_text(sheet)
+    with Index(tmp_path / "index") as index:
+        index.add(tmp_path / "sheet.md")
+        report = Verifier(index).verify(answer) if is_indexed else Verifier().verify(answer, context=[sheet])
+    assert [claim.verdict for claim in report.claims] == [verdict, "supported"]

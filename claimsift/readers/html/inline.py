@@ -15,6 +15,7 @@ _WITHIN_WORDS = {"b", "strong", "i", "em", "u", "mark", "font", "sub", "sup", "w
 # What stands on each side of a border between elements, here "|", that a style sheet must be holding apart.
 _TWO_THINGS = re.compile(
     r"[\d%€]\|[$€£¥₹]\d|[a-z]{3}\|[$€£¥₹]?\d|\S\|\+[$€£¥₹]|[€%]\|\w|\w[!?)]\|[A-Z\d]|[^\W\d]\.\|[A-Z$]"
+    r"|\d\|\d\d?%|€\.\|\d"
 )
 _TWO_WORDS = re.compile(r"(?:[a-z]{2}|\d)\|[A-Z][a-z]|\d\|[a-z]{4}|[a-z]{3}\|[A-Z]")
 

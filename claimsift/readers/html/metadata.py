@@ -76,7 +76,15 @@ def _facts(product: dict[str, Any]) -> dict[str, Any]:
     offers = [offer for offer in (offers if isinstance(offers, list) else [offers]) if isinstance(offer, dict)]
     if prices := [str(offer["price"]) for offer in offers if offer.get("price")]:
         facts["price"] = {"value": list(dict.fromkeys(prices)), "unit": offers[0].get("priceCurrency")}
-    return facts
+    return facts | _rating(product.get("aggregateRating"))
+
+
+def _rating(rating: Any) -> dict[str, Any]:
+    """The reviews themselves are other people's words, but their number and mean are the page's own."""
+    if not isinstance(rating, dict) or not rating.get("ratingValue"):
+        return {}
+    mean = f"{rating['ratingValue']} out of {rating.get('bestRating') or 5} stars"
+    return {"Customer rating": mean, "Number of reviews": rating.get("reviewCount") or rating.get("ratingCount")}
 
 
 def _plain(value: Any) -> Any:

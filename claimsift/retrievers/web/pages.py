@@ -11,7 +11,7 @@ import numpy as np
 from claimsift.documents import Passage
 from claimsift.indexing.line_ranking import Sheet
 from claimsift.indexing.naming import Names
-from claimsift.indexing.passages import search_text, split_document
+from claimsift.indexing.passages import search_text, split_documents
 from claimsift.indexing.subjects import Subject
 from claimsift.language.names import are_siblings, name_key, name_spans, name_words
 from claimsift.language.words import atoms, findable_terms, has_digit, term
@@ -46,8 +46,7 @@ class ParsedPage:
         origin = page.model_dump(exclude={"text"}) | {"source": page.url, "sha256": self.sha256}
         self._passages: list[Passage] = []
         subjects: list[Subject] = []
-        for document in read_text(_as_markdown(page), page.title):
-            own_subjects, passages = split_document(document, "")
+        for own_subjects, passages in split_documents(read_text(_as_markdown(page), page.title), ""):
             subjects += own_subjects
             for passage in passages:
                 self._passages.append(passage.model_copy(update=origin | {"position": len(self._passages)}))
@@ -99,7 +98,7 @@ class ParsedPage:
         bare = split_name(subject)[0]
         resolved = self._names.resolve(subject) or self._names.resolve(bare)
         if known := [name for name in resolved if _is_one(bare, name, kinds)]:
-            allowed = {*known, *(self._names.subjects[name].part_of for name in known)}
+            allowed = {*known, *(w for name in known for w in self._names.wholes_of(name) or [None])}
             return Excerpt(Sheet([p for p in self._passages if p.subject in allowed], None), is_own=True)
         title = self.page.title
         has_sibling = any(are_siblings(name, bare) for name in [*_names_in(title), *self._names.subjects])
