@@ -35,7 +35,7 @@ class Settings(BaseSettings):
     device: str = Field("auto", description="auto, cpu, cuda or mps.")
     effort: Literal["fast", "normal"] = Field("normal", description="fast does without the second, larger model.")
     support_threshold: float = Field(0.5, ge=0, le=1, description="Support above this makes a claim supported.")
-    refute_threshold: float = Field(0.6, ge=0, le=1, description="Contradiction above this lets the model refute.")
+    refute_threshold: float = Field(0.5, ge=0, le=1, description="Contradiction above this lets the model refute.")
     passages: int = Field(6, ge=1, description="The most passages that the judge reads for one detail.")
     max_steps: int = Field(5, ge=1, le=5, description="The most local sources, and web searches, for one claim.")
     batch_size: int = Field(16, ge=1, le=100, description="How many answers go through the graph together.")
