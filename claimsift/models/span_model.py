@@ -93,7 +93,11 @@ def _load(path: Path, device: str, cache_dir: Path) -> tuple[Tokenizer, Forward]
 
 
 def _tokenizer(folder: Path) -> Tokenizer:
-    return prepare(Tokenizer.from_file(str(folder / "tokenizer.json")))
+    """Loading one is slow, and two heads of one model have the same."""
+    written = (folder / "tokenizer.json").read_bytes()
+    if (digest := hashlib.sha256(written).digest()) not in _TOKENIZERS:
+        _TOKENIZERS[digest] = prepare(Tokenizer.from_buffer(written))
+    return _TOKENIZERS[digest]
 
 
 def _convert(head: Head, folder: Path) -> None:
@@ -111,3 +115,4 @@ def _convert(head: Head, folder: Path) -> None:
 
 
 _LOADED = Shared(_load)
+_TOKENIZERS: dict[bytes, Tokenizer] = {}
