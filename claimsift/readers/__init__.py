@@ -16,7 +16,7 @@ from claimsift.readers.repeated_names import tell_apart
 
 __all__ = ["READER_VERSION", "SUFFIXES", "read_documents", "read_text"]
 
-READER_VERSION = 2  # raise it when a reader's output changes, so that indexes read their files again
+READER_VERSION = 3  # raise it when a reader's output changes, so that indexes read their files again
 
 _FORMATS = {
     "html.page": ".html .htm .xhtml",

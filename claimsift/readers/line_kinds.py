@@ -13,7 +13,8 @@ _LOOSE_ACCENT = re.compile(r"[\u0300-\u036f]")
 _BRACKETED_MARK = re.compile(r"(?<=\S) ?\[\^?\d{1,2}(?:, ?\d{1,2}){0,9}\](?!\w)")
 _RAISED_MARK = re.compile(r"(?<![⁰¹²³⁴-⁹⁻])[⁰¹²³⁴-⁹]{1,2}(?![⁰¹²³⁴-⁹])|[†‡]+")
 _TAKES_POWER = re.compile(r"(?:(?<![A-Za-z])(?:[kcdmµμn]?m|ft|in|yd|mi|I)|/s|(?<![\d.,])10)$")
-_NAMED_TEN = re.compile(r"\b(?!(?i:min|max|typ|over|about|approx))[a-z]?[A-Z]\w+ 10$")
+_BASE = re.compile(r"(?:[x×*·<>≤≥~(] ?|^|\s)(10|2)$")
+_ENDS_NAME = re.compile(r"\b(?!(?i:min|max|typ|over|about|approx))[a-z]?[A-Z]\w+ (?:10|2)$")  # a version's number
 _LABELLED = re.compile(r"([^:：\n]{1,80}?) ?(?::\s|：|(?<=[A-Za-z)]{2}):(?=[^\s/:\\]))\s*(\S.*)", re.DOTALL)
 _CLAUSE_WORDS = set("is are was were has have had will we you he she they it said says following follows".split())
 _LINK = re.compile(
@@ -45,13 +46,18 @@ def takes_power(before: str) -> bool:
     return bool(_TAKES_POWER.search(before[-6:]))
 
 
+def _is_exponent(before: str, mark: str) -> bool:
+    """Any power of ten, and a large one of two: 2¹⁶. A 2 with one raised digit more often has a footnote."""
+    base = _BASE.search(before[-8:])
+    is_power = base is not None and mark.isdigit() and (base[1] == "10" or len(mark) > 1)
+    return is_power and not _ENDS_NAME.search(before[-24:])
+
+
 def raised(before: str, mark: str) -> str:
     """What raised text becomes: an exponent, nothing if it marks a footnote, or itself ("™", "th")."""
     if re.fullmatch(r"[-−]\d{1,2}", mark) or (mark in ("2", "3") and takes_power(before)):
         return mark.translate(TO_RAISED)
-    follows_ten = re.search(r"(?:[x×*·<>≤≥~(] ?|^|\s)10$", before[-8:])
-    ends_name = _NAMED_TEN.search(before[-24:])  # a version, with a footnote
-    if mark.isdigit() and follows_ten and not ends_name:
+    if _is_exponent(before, mark):
         return mark.translate(TO_RAISED)
     if re.fullmatch(r"\d\d", mark) and re.search(r"[$€£] ?[\d,]+$", before[-12:]):
         return f".{mark}"  # cents
@@ -64,7 +70,8 @@ def without_marks(text: str) -> str:
     """Drop the footnote marks that are typed as characters: "hours[2]", "hours²", "hours†"."""
 
     def keep_power(mark: re.Match[str]) -> str:
-        return mark[0] if takes_power(mark.string[max(0, mark.start() - 6) : mark.start()]) else ""
+        before = mark.string[max(0, mark.start() - 24) : mark.start()]
+        return mark[0] if takes_power(before) or _is_exponent(before, mark[0]) else ""
 
     return _RAISED_MARK.sub(keep_power, _BRACKETED_MARK.sub("", text))
 

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from claimsift.language.arithmetic import compare
+from claimsift.language.dates import days_spanned
 from claimsift.language.label_units import label_unit
 from claimsift.language.values import find_values
 
@@ -276,3 +277,21 @@ def test_every_time_of_day_is_the_same_on_both_clocks():
         for minute in (0, 7, 30, 59):
             twelve_hour = f"{hour % 12 or 12}:{minute:02} {'p.m.' if hour >= 12 else 'a.m.'}"
             assert_same_values(find_values(f"at {hour:02}:{minute:02}"), twelve_hour)
+
+
+def test_unpadded_hours_are_times_and_a_score_is_not():
+    assert_same_values(find_values("Monday: 9:0-17:30"), "9 a.m.; 5:30 p.m.")
+    assert [value.dimension for value in find_values("They won 3:0")] == ["count", "count"]
+
+
+@pytest.mark.parametrize(
+    ("text", "days"),
+    [
+        ("open Tuesday through Thursday", "Tuesday Wednesday Thursday"),
+        ("Sat–Mon", "Saturday Sunday Monday"),
+        ("closed at weekends", "Saturday Sunday"),
+        ("on Monday and Friday", ""),
+    ],
+)
+def test_a_span_of_days_means_each_day_in_it(text, days):
+    assert days_spanned(text) == days.split()

@@ -75,6 +75,8 @@ def test_hidden_rows_and_columns_are_left_out_but_filtered_rows_are_not():
         ('Pores of 5 <font face="Symbol">m</font>m', "Pores of 5 µm"),
         ("1<sup>1</sup>/<sub>2</sub> in", "1 1/2 in"),
         ("It lasts for 10<sup>7</sup> cycles", "It lasts for 10⁷ cycles"),
+        ("It holds 2<sup>16</sup> entries, or 2²⁰ bytes", "It holds 2¹⁶ entries, or 2²⁰ bytes"),
+        ("It pairs with the Orla 2<sup>14</sup> too", "It pairs with the Orla 2 too"),
         ("Size <select><option value=''>Choose<option>Small<option>Large</select>", "Size Small, Large"),
     ],
 )
