@@ -98,7 +98,8 @@ class ParsedPage:
         bare = split_name(subject)[0]
         resolved = self._names.resolve(subject) or self._names.resolve(bare)
         if known := [name for name in resolved if _is_one(bare, name, kinds)]:
-            allowed = {*known, *(w for name in known for w in self._names.wholes_of(name) or [None])}
+            wholes: list[Sequence[str | None]] = [self._names.wholes_of(name) or [None] for name in known]
+            allowed = set[str | None](known).union(*wholes)
             return Excerpt(Sheet([p for p in self._passages if p.subject in allowed], None), is_own=True)
         title = self.page.title
         has_sibling = any(are_siblings(name, bare) for name in [*_names_in(title), *self._names.subjects])
