@@ -14,7 +14,7 @@ from claimsift.checker.families import Recipe
 from claimsift.checker.nli import NliChecker
 from claimsift.errors import InputError, ModelError, describe
 from claimsift.models.devices import resolve_device
-from claimsift.models.loading import cached_first
+from claimsift.models.loading import TOKENIZER_FILES, cached_first
 from claimsift.models.network import encodable
 from claimsift.models.shared import Shared
 from claimsift.protocols import Score
@@ -47,7 +47,7 @@ class SmallModel:
     def max_model_len(self) -> int:
         from transformers import AutoConfig
 
-        config = _pretrained(AutoConfig, self.name, self._cache_dir)
+        config = self._pretrained(AutoConfig)
         is_like_t5 = config.is_encoder_decoder and not hasattr(config, "max_position_embeddings")
         if is_like_t5:
             return self._wanted_length or _T5_LENGTH
@@ -74,7 +74,13 @@ class SmallModel:
     def _tokenizer(self) -> Any:
         from transformers import AutoTokenizer
 
-        return _pretrained(AutoTokenizer, self.name, self._cache_dir)
+        return self._pretrained(AutoTokenizer, TOKENIZER_FILES)
+
+    def _pretrained(self, loader: Any, needs: Sequence[str] = ()) -> Any:
+        def load(cached_only: bool) -> Any:
+            return loader.from_pretrained(self.name, cache_dir=self._cache_dir, local_files_only=cached_only)
+
+        return cached_first(self.name, load, needs, cache_dir=self._cache_dir)
 
     @cached_property
     def _encoder(self) -> Tokenizer:
@@ -174,10 +180,6 @@ def _load(auto_class: str, name: str, cache_dir: str | Path | None, device: str)
         return model.float().to(device).eval()
 
     return cached_first(name, load)
-
-
-def _pretrained(loader: Any, name: str, cache_dir: str | Path | None) -> Any:
-    return cached_first(name, lambda cached: loader.from_pretrained(name, cache_dir=cache_dir, local_files_only=cached))
 
 
 _MODELS = Shared(_load)

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import torch
@@ -11,12 +11,10 @@ from tokenizers import Tokenizer
 
 from claimsift.errors import ModelError, describe
 from claimsift.models.heads import Head
-from claimsift.models.loading import cached_first
+from claimsift.models.loading import TOKENIZER_FILES, cached_first
 from claimsift.models.network import CPU_BATCH_TOKENS, GPU_BATCH_TOKENS, Card, Feed, Network, batches
 from claimsift.models.published import ENCODER_REVISION
 from claimsift.settings import DEFAULT_ENCODER
-
-Loaded = TypeVar("Loaded")
 
 
 class Classifier(torch.nn.Module):
@@ -42,11 +40,13 @@ class Embedder(torch.nn.Module):
 def load_sentence_transformer(name: str, device: str) -> Any:
     from sentence_transformers import SentenceTransformer
 
+    revision = ENCODER_REVISION if name == DEFAULT_ENCODER else None
+
     def load(cached_only: bool) -> Any:
-        revision = ENCODER_REVISION if name == DEFAULT_ENCODER else None
         return SentenceTransformer(name, device=device, revision=revision, local_files_only=cached_only).float().eval()
 
-    return _loading(name, device, load)
+    _check_device(device)
+    return cached_first(name, load, ["modules.json", *TOKENIZER_FILES], revision=revision)
 
 
 def load_classifier(name: str, device: str) -> tuple[Classifier, Network]:
@@ -65,7 +65,8 @@ def load_classifier(name: str, device: str) -> tuple[Classifier, Network]:
         max_tokens = min(tokenizer.model_max_length, positions)
         return module, as_network(module, tokenizer, device, max_tokens=max_tokens, labels=labels)
 
-    return _loading(name, device, load)
+    _check_device(device)
+    return cached_first(name, load, TOKENIZER_FILES)
 
 
 def span_forward(folder: Path, head: Head, device: str) -> Callable[[list[np.ndarray]], list[np.ndarray]]:
@@ -79,7 +80,8 @@ def span_forward(folder: Path, head: Head, device: str) -> Callable[[list[np.nda
         model.load_state_dict({name: torch.from_numpy(weight) for name, weight in adapted.items()})
         return model.to(device).eval()
 
-    model, running = _loading(head.about.model, device, load), threading.Lock()
+    _check_device(device)
+    model, running = cached_first(str(folder), load), threading.Lock()
     weight, bias = (torch.from_numpy(head.arrays[f"output.{part}"]).to(device) for part in ("weight", "bias"))
     budget = CPU_BATCH_TOKENS if device.startswith("cpu") else GPU_BATCH_TOKENS
 
@@ -113,12 +115,11 @@ def as_network(module: torch.nn.Module, tokenizer: Any, device: str, **details: 
     return Network(card, plain, forward, CPU_BATCH_TOKENS if device.startswith("cpu") else GPU_BATCH_TOKENS)
 
 
-def _loading(name: str, device: str, load: Callable[[bool], Loaded]) -> Loaded:
+def _check_device(device: str) -> None:
     try:
         torch.empty(0, device=device)
     except Exception as error:  # PyTorch reports a missing device with several types of error
         raise ModelError(f"The device '{device}' cannot be used ({_brief(error)}). Use --device auto.") from error
-    return cached_first(name, load)
 
 
 def _brief(error: Exception) -> str:
