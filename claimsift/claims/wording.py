@@ -47,14 +47,16 @@ def without_others(sentence: str, own: Span, details: Sequence[Span]) -> str:
         return sentence
     parts = _parts(sentence, details)
     number = next(number for number, part in enumerate(parts) if own[0] < part.end)
+    main_clause = next((n for n, part in enumerate(parts) if part.is_clause), 0)
+    opens_with_feature = _opener(sentence, parts[0]) == "With" and parts[0].details  # "With its motor, it…"
+    earliest = main_clause if opens_with_feature and number >= main_clause else 0
     first, last = number, number
-    while first > 0 and (_only_introduces(parts[first - 1]) or _leans_back(sentence, parts[first])):
+    while first > earliest and (_only_introduces(parts[first - 1]) or _leans_back(sentence, parts[first])):
         first -= 1
     while last + 1 < len(parts) and _only_completes(sentence, parts[last + 1]):
         last += 1
-    main_clause = next((n for n, part in enumerate(parts) if part.is_clause), 0)
-    is_fronted = main_clause > last and all(part.verb is None for part in parts[:main_clause])  # "With its motor, it…"
-    stands_alone = _opener(sentence, parts[0]) == "With" and parts[main_clause].details
+    is_fronted = main_clause > last and all(part.verb is None for part in parts[:main_clause])
+    stands_alone = opens_with_feature and parts[main_clause].details
     if is_fronted and not stands_alone:
         first, last = 0, main_clause
     has_joint_subject = (
