@@ -15,7 +15,9 @@ _STEPS = {
     "tagger": "fits",
     "ranking": "examples",
     "readings": "examples",
-    "judges": "fits",
+    "second": "fits",
+    "first": "fits",
+    "scores": "fits",
     "calibration": "fits",
 }
 
@@ -29,6 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--steps", nargs="+", choices=list(_STEPS), default=list(_STEPS))
     parser.add_argument("--leave-out", default="", help="a regular expression for groups that no head may see")
     parser.add_argument("--tokens", type=int, help="let each judge read only so much, once, as a CPU can")
+    parser.add_argument("--further", action="store_true", help="start from the heads that are in --out")
     parser.add_argument("--limit", type=int, help="a quick trial: so many files, and the smallest model for all")
     options = vars(parser.parse_args(arguments))
     steps = options.pop("steps")

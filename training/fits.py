@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
+import numpy as np
 import torch
 
 from claimsift.models.heads import About, Head
@@ -44,17 +45,23 @@ def tagger(job: Job) -> None:
     _fit(job, "tagger", job.examples("words"), tagger_loss)
 
 
-def judges(job: Job) -> None:
-    """The large judge is fitted first, since the small one learns from its scores as well as from the labels."""
+def second(job: Job) -> None:
+    _fit(job, "second", _lessons(job, "second"), judge_loss)
+
+
+def first(job: Job) -> None:
+    """The small judge learns from the large one's scores as well as from the labels, unless a CPU must work them out."""
+    lessons = _lessons(job, "first")
+    if not job.tokens:
+        lessons = [e | {"teacher": own} for e, own in zip(lessons, _scores(job, "second", lessons), strict=True)]
+    _fit(job, "first", lessons, judge_loss)
+
+
+def scores(job: Job) -> None:
+    """What both judges make of examples that they were not fitted on."""
     examples = job.examples("readings")
-    fitted = [example for example in examples if not _is_held_out(example)]
-    held_out = [example for example in examples if _is_held_out(example)] or fitted
-    fitted = sampled(fitted, job.tokens, random.Random(0)) if job.tokens else fitted
-    teacher = _fit(job, "second", fitted, judge_loss)
-    lessons = [e | {"teacher": rows[:, VERDICT]} for e, rows in zip(fitted, teacher.predict(fitted), strict=True)]
-    outputs = _fit(job, "first", lessons, judge_loss).predict(held_out), teacher.predict(held_out)
-    scores = [[rows[:, VERDICT] for rows in own] for own in outputs]
-    kept = zip(held_out, *scores, strict=True)
+    held_out = [example for example in examples if _is_held_out(example)] or examples
+    kept = zip(held_out, _scores(job, "first", held_out), _scores(job, "second", held_out), strict=True)
     job.keep("scores", "held-out", (e | {"first": one.tolist(), "second": two.tolist()} for e, one, two in kept))
 
 
@@ -66,15 +73,39 @@ def calibration(job: Job) -> None:
         job.write_numbers("groundedness", fit_groundedness(examples, fitted))
 
 
-def _fit(job: Job, name: str, examples: Sequence[dict], loss: Loss) -> Tuner:
-    plan = _plan(job, name)
+def _lessons(job: Job, name: str) -> list[dict]:
+    lessons = [example for example in job.examples("readings") if not _is_held_out(example)]
+    seed = (job.out / f"{name}.npz").read_bytes() if job.further else 0  # so each further fit draws other examples
+    return sampled(lessons, job.tokens, random.Random(seed)) if job.tokens else lessons
+
+
+def _fit(job: Job, name: str, examples: Sequence[dict], loss: Loss) -> None:
+    plan, path = _plan(job, name), job.out / f"{name}.npz"
+    earlier = Head.load(path) if job.further else None
     print(f"Fitting the {name} head on {len(examples):,} examples.", flush=True)
-    folder = Published(plan.model, plan.revision).folder
-    tuner = Tuner(str(folder), plan.recipe, "cuda" if torch.cuda.is_available() else "cpu")
+    tuner = _tuner(plan, earlier)
     tuner.fit(examples, loss)
     sources = ", ".join(sorted({example["source"] for example in examples}))
-    note = f"{len(examples):,} examples from: {sources}. See training/README.md."
-    Head(About(plan.model, plan.revision, note, plan.recipe.layers.stop), tuner.arrays()).save(job.out / f"{name}.npz")
+    note = f"{len(examples):,} examples from: {sources}."
+    note += f" Before that, {earlier.about.fitted_on}" if earlier else " See training/README.md."
+    Head(About(plan.model, plan.revision, note, tuner.recipe.layers.stop), tuner.arrays()).save(path)
+
+
+def _scores(job: Job, name: str, examples: Sequence[dict]) -> list[np.ndarray]:
+    tuner = _tuner(_plan(job, name), Head.load(job.out / f"{name}.npz"))
+    return [rows[:, VERDICT] for rows in tuner.predict(examples)]
+
+
+def _tuner(plan: Plan, head: Head | None) -> Tuner:
+    """A tuner that starts from a fitted head takes that head's rank and layers."""
+    folder, device = str(Published(plan.model, plan.revision).folder), "cuda" if torch.cuda.is_available() else "cpu"
+    if head is None:
+        return Tuner(folder, plan.recipe, device)
+    ranks = {int(name.split(".")[2]): len(array) for name, array in head.arrays.items() if name.endswith(".up")}
+    tuner = Tuner(
+        folder, replace(plan.recipe, rank=ranks[min(ranks)], layers=range(min(ranks), max(ranks) + 1)), device
+    )
+    tuner.start_from(head.arrays)
     return tuner
 
 

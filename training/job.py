@@ -18,6 +18,7 @@ class Job:
     work: Path
     leave_out: str
     tokens: int | None
+    further: bool
     limit: int | None
 
     def path(self, step: str, name: str) -> Path:

@@ -3,7 +3,7 @@
 import math
 import random
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -13,6 +13,7 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 from transformers import AutoModelForSequenceClassification
 
+from claimsift.models.devices import cpu_cores
 from claimsift.models.marked_text import MarkedPair, Tokens, prepare, tokens_of
 from training.forward import last_states
 from training.frozen import FrozenLayers
@@ -62,6 +63,8 @@ class Tuner(nn.Module):
             if isinstance(module, nn.Linear) and int(name.split(".")[2]) in recipe.layers:
                 self.model.set_submodule(name, _Adapted(module.bfloat16(), recipe.rank))
         self._frozen = FrozenLayers(folder, recipe.layers.start) if recipe.layers.start else None
+        if self._frozen:  # they need a core of their own
+            torch.set_num_threads(max(cpu_cores() - 1, 1))
         self.output = nn.Linear(model.config.hidden_size, recipe.outputs)
         self.to(device).eval()  # no dropout, which costs a tenth of the time
 
@@ -90,7 +93,7 @@ class Tuner(nn.Module):
         tokens, shuffle = self._tokens(examples), random.Random(self.recipe.seed)
         rounds = [self._batches(tokens, shuffle) for _ in range(math.ceil(self.recipe.epochs))]
         steps = [batch for batches in rounds for batch in batches][: round(self.recipe.epochs * len(rounds[0]))]
-        fitted = [parameter for parameter in self.parameters() if parameter.requires_grad]
+        fitted = list(self._fitted().values())
         optimiser = torch.optim.AdamW(fitted, self.recipe.learning_rate, (0.9, 0.98), fused=self.device == "cuda")
         schedule = torch.optim.lr_scheduler.LambdaLR(
             optimiser, lambda step: min((step + 1) / _WARM_UP_STEPS, 1, 1.25 * (1 - step / len(steps)))
@@ -118,8 +121,15 @@ class Tuner(nn.Module):
         return [outputs[number][: len(own.pooling)] for number, own in enumerate(tokens)]
 
     def arrays(self) -> dict[str, np.ndarray]:
-        fitted = {name: parameter for name, parameter in self.named_parameters() if parameter.requires_grad}
-        return {name.removeprefix("model."): parameter.detach().cpu().numpy() for name, parameter in fitted.items()}
+        return {name: parameter.detach().cpu().numpy() for name, parameter in self._fitted().items()}
+
+    @torch.no_grad()
+    def start_from(self, arrays: Mapping[str, np.ndarray]) -> None:
+        for name, parameter in self._fitted().items():
+            parameter.copy_(torch.from_numpy(arrays[name]))
+
+    def _fitted(self) -> dict[str, nn.Parameter]:
+        return {name.removeprefix("model."): own for name, own in self.named_parameters() if own.requires_grad}
 
     def _tokens(self, examples: Sequence[dict]) -> list[Tokens]:
         return [tokens_of(MarkedPair(**example["pair"]), self.tokenizer) for example in examples]
