@@ -50,7 +50,7 @@ def second(job: Job) -> None:
 
 
 def first(job: Job) -> None:
-    """The small judge learns from the large one's scores as well as from the labels, unless a CPU must work them out."""
+    """The small judge learns from the labels and, where there is time to work them out, the large one's scores."""
     lessons = _lessons(job, "first")
     if not job.tokens:
         lessons = [e | {"teacher": own} for e, own in zip(lessons, _scores(job, "second", lessons), strict=True)]

@@ -1,5 +1,6 @@
 import json
 import random
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -49,3 +50,13 @@ def test_one_command_fits_everything_that_ships(tmp_path):
     assert shipped - fitted == {"groundedness.json"}  # which needs whole responses
     assert Head.load(tmp_path / "fitted" / "first.npz").arrays["output.weight"].any()
     assert json.loads((tmp_path / "fitted" / "calibration.json").read_text())["format"] == heads.FORMAT
+
+
+def test_a_further_fit_starts_from_the_head_that_is_there(tmp_path):
+    (tmp_path / "own.txt").write_text(MARKED)
+    out = shutil.copytree(heads.FOLDER, tmp_path / "fitted")
+    flags = ["--marked", tmp_path, "--out", out, "--tokens", "500", "--further", "--steps", "readings", "first"]
+    subprocess.run([sys.executable, "-m", "training", *flags], cwd=ROOT, check=True)
+    before, after = (Head.load(folder / "first.npz") for folder in (heads.FOLDER, out))
+    moved = max(abs(after.arrays[name] - array).max() for name, array in before.arrays.items())
+    assert 0 < moved < 0.01 and after.about.fitted_on.endswith(before.about.fitted_on)
