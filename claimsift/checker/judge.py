@@ -43,12 +43,11 @@ class Judge:
         """Give every case its finding: hear its sources, and settle any disagreement among them."""
         hearings = {case: _hearings(case) for case in cases}
         self._hear([hearing for own in hearings.values() for _, hearing in own])
-        retrials = {case: retrial for case in cases if (retrial := self._retrial(case))}
-        self._hear(list(retrials.values()))
-        for case, retrial in retrials.items():
-            case.usage.update(retrial.usage)
-            if {heard.finding and heard.finding.verdict for heard in (case, retrial)} == {"supported", "refuted"}:
-                hearings[case].append((Standing(source=retrial.passages[0].source), retrial))
+        retrials = {case: self._at_odds(case) for case in cases}
+        self._hear([hearing for own in retrials.values() for _, hearing in own])
+        for case, own in retrials.items():
+            if {hearing.finding and hearing.finding.verdict for _, hearing in own} == {"supported", "refuted"}:
+                hearings[case] = own
         for case in cases:
             case.finding, notes = weigh_votes([Vote(h.finding, by) for by, h in hearings[case] if h.finding])
             case.notes += notes
@@ -61,17 +60,17 @@ class Judge:
         for case, opinion in opinions.items():
             case.finding = self._finding(opinion) if opinion else None
 
-    def _retrial(self, case: Case) -> Case | None:
-        """The case with only the other source whose line is as relevant, and sides otherwise with the claim's value."""
-        if case.standings or case.finding is None or case.finding.verdict not in ("supported", "refuted"):
-            return None
+    def _at_odds(self, case: Case) -> list[tuple[Standing, Case]]:
+        """If one source's best line has the claim's value and another's differs, a hearing for each alone."""
+        if case.standings or len({passage.source for passage in case.passages}) < 2:
+            return []
         claimed = [value for detail in case.details for value in claimed_values(detail)]
-        source, is_supported = case.finding.evidence[0].source, case.finding.verdict == "supported"
+        sides: dict[bool, str] = {}
         for line in lines_for(case, self._settings.passages)[:3]:
-            comparisons = {compare(value, stated) for value in claimed for stated in values_in(line)} - {None}
-            if line.source != source and comparisons and (comparisons == {"differs"}) == is_supported:
-                return Case(case.claim, case.details, [p for p in case.passages if p.source == line.source])
-        return None
+            if comparisons := {compare(value, stated) for value in claimed for stated in values_in(line)} - {None}:
+                sides.setdefault(comparisons == {"differs"}, line.source)
+        standings = [Standing(source=source) for source in dict.fromkeys(sides.values())]
+        return _apart(case, standings) if len(standings) == 2 else []
 
     def _finding(self, opinion: Opinion) -> Finding:
         if opinion.error:
@@ -99,9 +98,11 @@ class Judge:
 
 def _hearings(case: Case) -> list[tuple[Standing, Case]]:
     """The user's own sources are read together, as one. Sources with a standing, such as web pages, are read apart."""
-    if not case.standings:
-        return [(Standing(source=case.passages[0].source), case)]
-    parts = [(standing, [p for p in case.passages if p.source == standing.source]) for standing in case.standings]
+    return _apart(case, case.standings) if case.standings else [(Standing(source=case.passages[0].source), case)]
+
+
+def _apart(case: Case, standings: Sequence[Standing]) -> list[tuple[Standing, Case]]:
+    parts = [(standing, [p for p in case.passages if p.source == standing.source]) for standing in standings]
     return [
         (standing, Case(case.claim, case.details, passages, usage=case.usage, notes=case.notes))
         for standing, passages in parts

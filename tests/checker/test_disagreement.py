@@ -71,8 +71,9 @@ def test_the_rule_holds_for_any_retriever(weights, reason):
     assert {evidence.stance for evidence in claim.evidence} == {"supports", "refutes"}
 
 
-def test_two_of_the_users_own_documents_conflict_in_the_same_way():
+@pytest.mark.parametrize("text", [CLAIM, "The Aurora X2 weighs 187 g."])
+def test_two_of_the_users_own_documents_conflict_in_the_same_way(text):
     context = [f"Aurora X2\nWeight: {weight}" for weight in ("187 g", "250 g")]
-    [claim] = Verifier().verify("", claims=[CLAIM], context=context).claims
+    [claim] = Verifier().verify("", claims=[text], context=context).claims
     assert claim.reason == "sources_conflict"
     assert [(e.source, e.stance) for e in claim.evidence] == [("context[0]", "supports"), ("context[1]", "refutes")]

@@ -92,7 +92,7 @@ def check(case, reports):
     claim = claim_at(report.claims, case.start, case.end)
     assert claim, f"no claim covers {case.detail!r}: {[claim.text for claim in report.claims]}"
     quote = claim.evidence[0].quote if claim.evidence else None
-    story = f"{claim.text!r} is {claim.verdict} ({claim.reason}, {claim.decided_by}), quoting {quote!r}"
+    story = f"{claim.text!r} is {claim.verdict} ({claim.reason}, {claim.scores}), quoting {quote!r}"
     assert claim.verdict in VERDICTS[case.sign], story
     if case.extra and case.sign == "-":
         assert case.extra.lower() in (claim.correction or "").lower(), f"{story}, correction {claim.correction!r}"

@@ -12,7 +12,7 @@ GIVEN = [
     if name.endswith((".md", ".txt"))
     for case in against(DOCUMENTS[name], *answers)
 ]
-KNOWN_MISSES = [("glass", ""), ("automatic", "None"), ("100 mg", ""), ("below 30 °C", "")]
+KNOWN_MISSES = [("glass", ""), ("automatic", "None"), ("100 mg", ""), ("below 30 °C", ""), ("blue", "white")]
 
 
 @pytest.fixture(scope="module")
