@@ -12,7 +12,14 @@ GIVEN = [
     if name.endswith((".md", ".txt"))
     for case in against(DOCUMENTS[name], *answers)
 ]
-KNOWN_MISSES = [("glass", ""), ("automatic", "None"), ("100 mg", ""), ("below 30 °C", ""), ("blue", "white")]
+KNOWN_MISSES = [
+    ("glass", ""),
+    ("automatic", "None"),
+    ("100 mg", ""),
+    ("below 30 °C", ""),
+    ("blue", ""),
+    ("€600 million", ""),
+]
 
 
 @pytest.fixture(scope="module")

@@ -21,6 +21,7 @@ CASES = [
     *sheet("Resolution: 2560 x 1440", "The Brisa K4 has a {+1440p} resolution."),
     *sheet("Memory: 4 GB or 8 GB of RAM", "The Brisa K4 comes with {+4} or {+8 GB} of RAM."),
     *sheet("Announced: 2019, Q1", "The Brisa K4 was announced in the {-third quarter of 2019}."),
+    *sheet("Capacity: 1.7 L\nPower: 2200 W", "Boil {-up to 2 litres} at a time with the 2.2 kW Brisa K4."),
     *sheet("Price: $80", "The Brisa K4 is {^cheaper than the Brisa K6}."),
     *sheet("Logic level: 3.3 V (not 5 V tolerant)", "The Brisa K4 is {~5 V} tolerant."),
     *against("The Brisa K4 is a quiet fan. There is no timer.", "The Brisa K4 has a {-sleep timer}."),
@@ -32,7 +33,7 @@ def reports(verifier):
     return verify_all(verifier, CASES)
 
 
-@each(CASES)
+@each(CASES, known_misses=[("up to 2 litres", "")])
 def test_a_row_is_read_as_its_author_meant_it(case, reports):
     check(case, reports)
 
