@@ -63,8 +63,7 @@ class Tuner(nn.Module):
             if isinstance(module, nn.Linear) and int(name.split(".")[2]) in recipe.layers:
                 self.model.set_submodule(name, _Adapted(module.bfloat16(), recipe.rank))
         self._frozen = FrozenLayers(folder, recipe.layers.start) if recipe.layers.start else None
-        if self._frozen:  # they need a core of their own
-            torch.set_num_threads(max(cpu_cores() - 1, 1))
+        torch.set_num_threads(max(cpu_cores() - 1, 1) if self._frozen else cpu_cores())  # frozen layers take a core
         self.output = nn.Linear(model.config.hidden_size, recipe.outputs)
         self.to(device).eval()  # no dropout, which costs a tenth of the time
 

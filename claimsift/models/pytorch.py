@@ -81,7 +81,7 @@ def span_forward(folder: Path, head: Head, device: str) -> Callable[[list[np.nda
         return model.to(device).eval()
 
     _check_device(device)
-    model, running = cached_first(str(folder), load), threading.Lock()
+    model, running = cached_first(head.about.model, load), threading.Lock()
     weight, bias = (torch.from_numpy(head.arrays[f"output.{part}"]).to(device) for part in ("weight", "bias"))
     budget = CPU_BATCH_TOKENS if device.startswith("cpu") else GPU_BATCH_TOKENS
 

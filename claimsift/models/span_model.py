@@ -94,10 +94,7 @@ def _load(path: Path, device: str, cache_dir: Path) -> tuple[Tokenizer, Forward]
 
 def _tokenizer(folder: Path) -> Tokenizer:
     """Loading one is slow, and two heads of one model have the same."""
-    written = (folder / "tokenizer.json").read_bytes()
-    if (digest := hashlib.sha256(written).digest()) not in _TOKENIZERS:
-        _TOKENIZERS[digest] = prepare(Tokenizer.from_buffer(written))
-    return _TOKENIZERS[digest]
+    return _TOKENIZERS.get((folder / "tokenizer.json").read_bytes())
 
 
 def _convert(head: Head, folder: Path) -> None:
@@ -115,4 +112,4 @@ def _convert(head: Head, folder: Path) -> None:
 
 
 _LOADED = Shared(_load)
-_TOKENIZERS: dict[bytes, Tokenizer] = {}
+_TOKENIZERS = Shared(lambda written: prepare(Tokenizer.from_buffer(written)))
