@@ -51,37 +51,38 @@ class _Layer(torch.nn.Module):
         super().__init__()
         self.layer = layer
         attention = layer.attention.self
-        self.heads, self.head_size = attention.num_attention_heads, attention.attention_head_size
-        self.scale = (3 * self.head_size) ** -0.5
+        self.heads, self.scale = attention.num_attention_heads, (3 * attention.attention_head_size) ** -0.5
         self.zero = len(distances) // 2
         # Both are (head, feature, distance), counted from the token that does the looking.
-        keys = self._split(attention.key_proj(distances.flip(0))[None])[0]
-        queries = self._split(attention.query_proj(distances)[None])[0]
+        keys = by_head(attention.key_proj(distances.flip(0))[None], self.heads)[0]
+        queries = by_head(attention.query_proj(distances)[None], self.heads)[0]
         self.register_buffer("position_keys", keys.mT.contiguous())
         self.register_buffer("position_queries", queries.mT.contiguous())
 
     def forward(self, hidden: Tensor, padding: Tensor, first_only: bool) -> Tensor:
         attention, length = self.layer.attention.self, hidden.shape[1]
         asking = hidden[:, :1] if first_only else hidden
-        query = self._split(attention.query_proj(asking))
-        key, value = self._split(attention.key_proj(hidden)), self._split(attention.value_proj(hidden))
+        query = by_head(attention.query_proj(asking), self.heads)
+        key, value = by_head(attention.key_proj(hidden), self.heads), by_head(attention.value_proj(hidden), self.heads)
+        occurring = (2, self.zero - length + 1, 2 * length)
         to_position = (
             query @ self.position_keys.narrow(2, self.zero, length)
             if first_only
-            else self._by_distance(query, self.position_keys)
+            else by_distance(query, self.position_keys.narrow(*occurring))
         )
-        from_position = self._by_distance(key, self.position_queries)
+        from_position = by_distance(key, self.position_queries.narrow(*occurring))
         from_position = (from_position[..., :1] if first_only else from_position).transpose(2, 3)
         scores = (query @ key.transpose(2, 3) + to_position + from_position) * self.scale + padding
         attended = self.layer.attention.output((scores.softmax(-1) @ value).transpose(1, 2).flatten(2), asking)
         return self.layer.output(self.layer.intermediate(attended), attended)
 
-    def _split(self, states: Tensor) -> Tensor:
-        return states.reshape(states.shape[0], -1, self.heads, self.head_size).transpose(1, 2)
 
-    def _by_distance(self, states: Tensor, table: Tensor) -> Tensor:
-        """result[i, j] = states[i] · table[j - i]. Rereading the rows one element narrower shifts each by one."""
-        batch, length = states.shape[0], states.shape[2]
-        flat = (states @ table.narrow(2, self.zero - length + 1, 2 * length)).flatten(2)
-        shifted = flat.narrow(2, length - 1, length * (2 * length - 1))
-        return shifted.reshape(batch, self.heads, length, 2 * length - 1).narrow(3, 0, length)
+def by_head(states: Tensor, heads: int) -> Tensor:
+    return states.reshape(states.shape[0], -1, heads, states.shape[2] // heads).transpose(1, 2)
+
+
+def by_distance(states: Tensor, table: Tensor) -> Tensor:
+    """result[i, j] = states[i] · table[j - i]. Rereading the rows one element narrower shifts each by one."""
+    batch, heads, length, _ = states.shape
+    shifted = (states @ table).flatten(2).narrow(2, length - 1, length * (2 * length - 1))
+    return shifted.reshape(batch, heads, length, 2 * length - 1).narrow(3, 0, length)

@@ -19,9 +19,8 @@ _INPUTS = ("ids", "ahead", "behind", "length", "skew_start", "skew_end", "skew_s
 _FLOAT = 1  # ONNX's number for the type
 _STEPS = 63  # of a weight. With 127, processors that lack VNNI would overflow in their sums
 _MIXED = 32  # channels; see `_evened`
-_MIXER = reduce(np.kron, [np.array([[1, 1], [1, -1]], np.float32)] * 5) / np.float32(
-    _MIXED**0.5
-)  # a rotation: Hadamard's
+# Hadamard's rotation
+_MIXER = reduce(np.kron, [np.array([[1, 1], [1, -1]], np.float32)] * 5) / np.float32(_MIXED**0.5)
 
 
 def feed_for(ids: np.ndarray | range) -> dict[str, np.ndarray]:
