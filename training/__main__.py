@@ -17,8 +17,8 @@ _STEPS = {
     "readings": "examples",
     "second": "fits",
     "first": "fits",
-    "scores": "fits",
-    "calibration": "fits",
+    "scores": "trial",
+    "calibration": "calibration",
 }
 
 

@@ -1,8 +1,8 @@
-"""Turning the judge's scores into probabilities, on examples that its heads were not fitted on."""
+"""The `calibration` step: turning the scores that `trial.py` has kept into probabilities."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 from itertools import product
 
 import numpy as np
@@ -10,42 +10,52 @@ import torch
 
 from claimsift.groundedness import chance_all_hold
 from claimsift.models.chances import Calibration
-from claimsift.models.outputs import SUPPORTED
-from training.losses import verdict_loss
+from claimsift.models.outputs import REFUTED, SUPPORTED
+from training.job import Job
+from training.marked import ALLOWED
 
 # The first model decides alone from these probabilities. It is never alone in a refutation.
 SURE = (0.85, 1.01, 0.92)
 _MOST_FALSE_ALARMS = 0.25
+_LEAST_SHARE = 3e-5  # a report rounds its scores to four places
 
 
-def fit_calibration(examples: Sequence[dict]) -> Calibration:
-    """Each example holds both models' scores for its spans, as "first" and "second"."""
-    [alone], bias = fit_weights(examples, ["first"])
+def calibration(job: Job) -> None:
+    answers = job.examples("scores")
+    claims = [claim | {"kind": answer["kind"]} for answer in answers for claim in answer["claims"]]
+    fitted = fit_calibration([claim for claim in claims if claim["label"] and "second" in claim])
+    job.write_numbers("calibration", asdict(fitted))
+    if responses := [answer for answer in answers if answer["kind"] == "responses" and answer["claims"]]:
+        job.write_numbers("groundedness", fit_groundedness(responses, fitted))
+
+
+def fit_calibration(claims: Sequence[dict]) -> Calibration:
+    """The two models' weights are fitted on the claims that would get a second reading."""
+    [alone], bias = _fit_weights(claims, ["first"])
     fitted = Calibration(alone, bias, 0, 0, bias, SURE)
-    (first, second), bias = fit_weights(list(_doubtful(examples, fitted)) or examples, ["first", "second"])
+    doubtful = [claim for claim in claims if fitted.is_doubtful(_scores(claim, "first"))]
+    (first, second), bias = _fit_weights(doubtful or claims, ["first", "second"])
     return replace(fitted, first=first, second=second, bias=bias)
 
 
-def _doubtful(examples: Sequence[dict], fitted: Calibration) -> Iterator[dict]:
-    """The examples with only the goals that would get a second reading."""
-    for example in examples:
-        scores = np.array(example["first"])
-        if goals := [goal for goal in example["goals"] if fitted.is_doubtful(scores[goal["spans"]])]:
-            yield example | {"goals": goals}
+def _scores(claim: dict, model: str) -> np.ndarray:
+    """As the model gave them, for a claim of one detail."""
+    support, contradiction = claim[model]
+    return np.log(np.maximum([[support, contradiction, 1 - support - contradiction]], _LEAST_SHARE))
 
 
-def fit_weights(examples: Sequence[dict], models: Sequence[str]) -> tuple[list[float], tuple]:
-    """A weight for each model's scores, and a bias for each verdict."""
-    scores = torch.stack(
-        [torch.nn.utils.rnn.pad_sequence([torch.tensor(e[model]) for e in examples], True) for model in models], -1
-    )
+def _fit_weights(claims: Sequence[dict], models: Sequence[str]) -> tuple[list[float], tuple]:
+    """A weight for each model's scores, and a bias for each verdict. Each kind of data counts alike."""
+    scores = torch.tensor(np.array([[_scores(claim, model)[0] for model in models] for claim in claims])).float()
+    allowed = torch.tensor([ALLOWED[claim["label"]] for claim in claims])
+    kinds = Counter(claim["kind"] for claim in claims)
+    counts_for = torch.tensor([1 / kinds[claim["kind"]] for claim in claims])
     weights, bias = torch.full([len(models)], 0.5, requires_grad=True), torch.zeros(3, requires_grad=True)
-    examples = _evened(examples)
     optimiser = torch.optim.LBFGS([weights, bias], max_iter=50, line_search_fn="strong_wolfe")
 
     def error() -> torch.Tensor:
         optimiser.zero_grad()
-        total = verdict_loss(examples, (scores @ weights + bias).softmax(-1))
+        total = -counts_for @ ((weights @ scores + bias).softmax(-1) * allowed).sum(-1).log()
         total.backward()
         return total
 
@@ -53,29 +63,23 @@ def fit_weights(examples: Sequence[dict], models: Sequence[str]) -> tuple[list[f
     return [round(weight, 3) for weight in weights.tolist()], tuple(round(number, 3) for number in bias.tolist())
 
 
-def _evened(examples: Sequence[dict]) -> list[dict]:
-    """Each kind of example counts alike, and within it each goal."""
-    goals = Counter(example["kind"] for example in examples for _ in example["goals"])
-    weights = {kind: goals.total() / count for kind, count in goals.items()}
-    return [e | {"goals": [goal | {"weight": weights[e["kind"]]} for goal in e["goals"]]} for e in examples]
-
-
-def fit_groundedness(examples: Sequence[dict], fitted: Calibration) -> dict:
+def fit_groundedness(responses: Sequence[dict], fitted: Calibration) -> dict:
     """The two numbers with which whole responses are best told apart, the wrong and the right counting alike."""
-    supports: dict[tuple[str, bool], list[float]] = {}
-    for example in (example for example in examples if "response" in example):
-        own = supports.setdefault((example["response"], example["is_wrong"]), [])
-        lines = len(example["pair"]["first_spans"])
-        for first, second in zip(
-            *(np.array(example[model][lines:])[:, None] for model in ("first", "second")), strict=True
-        ):
-            own.append(fitted.chances(first, second if fitted.is_doubtful(first) else None)[0, SUPPORTED])
-    is_wrong = np.array([wrong for _, wrong in supports])
+    chances = [np.array([_chances(claim, fitted) for claim in response["claims"]]) for response in responses]
+    is_refuted = np.array([own[:, REFUTED].max() > 0.5 for own in chances])
+    is_wrong = np.array([response["is_wrong"] for response in responses])
 
     def error(numbers: tuple[float, float]) -> float:
-        is_flagged = np.array([chance_all_hold(own, *numbers) < 0.5 for own in supports.values()])
+        is_flagged = is_refuted | [chance_all_hold(own[:, SUPPORTED].tolist(), *numbers) < 0.5 for own in chances]
         missed, false_alarms = 1 - is_flagged[is_wrong].mean(), is_flagged[~is_wrong].mean()
         return float(missed + false_alarms + (false_alarms > _MOST_FALSE_ALARMS))
 
     sharpness, weight = min(product(np.arange(1, 8.1, 0.5), np.arange(0.2, 2.01, 0.05)), key=error)
     return {"sharpness": float(sharpness), "weight": round(float(weight), 2)}
+
+
+def _chances(claim: dict, fitted: Calibration) -> np.ndarray:
+    if "second" not in claim:
+        return np.array([claim["support"], 0, 1 - claim["support"]])
+    first = _scores(claim, "first")
+    return fitted.chances(first, _scores(claim, "second") if fitted.is_doubtful(first) else None)[0]

@@ -1,9 +1,8 @@
 """The steps that fit the three heads."""
 
 import random
-import zlib
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -11,9 +10,9 @@ import torch
 from claimsift.models.heads import About, Head
 from claimsift.models.outputs import KEY, OPINION, VERDICT
 from claimsift.models.published import Published
-from training.calibration import fit_calibration, fit_groundedness
 from training.job import Job
 from training.losses import judge_loss, tagger_loss
+from training.marked import is_held_out
 from training.sampling import sampled
 from training.tuning import Loss, Recipe, Tuner
 
@@ -38,7 +37,6 @@ _BRIEF = {
     "first": {"learning_rate": 1.2e-3, "epochs": 1, "batch_tokens": 1500},
     "second": {"rank": 32, "learning_rate": 6e-4, "epochs": 1, "batch_tokens": 1000, "layers": range(17, 22)},
 }
-_HELD_OUT, _HELD_OUT_RESPONSES = 8, 4  # one group of documents in so many
 
 
 def tagger(job: Job) -> None:
@@ -57,24 +55,8 @@ def first(job: Job) -> None:
     _fit(job, "first", lessons, judge_loss)
 
 
-def scores(job: Job) -> None:
-    """What both judges make of examples that they were not fitted on."""
-    examples = job.examples("readings")
-    held_out = [example for example in examples if _is_held_out(example)] or examples
-    kept = zip(held_out, _scores(job, "first", held_out), _scores(job, "second", held_out), strict=True)
-    job.keep("scores", "held-out", (e | {"first": one.tolist(), "second": two.tolist()} for e, one, two in kept))
-
-
-def calibration(job: Job) -> None:
-    examples = job.examples("scores")
-    fitted = fit_calibration(examples)
-    job.write_numbers("calibration", asdict(fitted))
-    if any("response" in example for example in examples):
-        job.write_numbers("groundedness", fit_groundedness(examples, fitted))
-
-
 def _lessons(job: Job, name: str) -> list[dict]:
-    lessons = [example for example in job.examples("readings") if not _is_held_out(example)]
+    lessons = [e for e in job.examples("readings") if not is_held_out(e["group"], e["source"])]
     seed = (job.out / f"{name}.npz").read_bytes() if job.further else 0  # so each further fit draws other examples
     return sampled(lessons, job.tokens, random.Random(seed)) if job.tokens else lessons
 
@@ -114,8 +96,3 @@ def _plan(job: Job, name: str) -> Plan:
     if job.limit:
         return Plan(*_SMALL, replace(plan.recipe, epochs=1, batch_tokens=1500, layers=range(10, 12)))
     return replace(plan, recipe=replace(plan.recipe, **_BRIEF.get(name, {}))) if job.tokens else plan
-
-
-def _is_held_out(example: dict) -> bool:
-    is_response = example["source"].startswith(("responses", "ragtruth"))
-    return zlib.crc32(example["group"].encode()) % (_HELD_OUT_RESPONSES if is_response else _HELD_OUT) == 0

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from claimsift.models import heads
+from training.marked import kind_of
 
 
 @dataclass(frozen=True)
@@ -21,11 +22,25 @@ class Job:
     further: bool
     limit: int | None
 
-    def path(self, step: str, name: str) -> Path:
-        return self.work / step / f"{name}.jsonl.gz"
+    def own_files(self) -> list[Path]:
+        return sorted(self.marked.glob("*.txt"))[: self.limit]
 
-    def keep(self, step: str, name: str, examples: Iterable[dict]) -> None:
-        path = self.path(step, name)
+    def suites(self) -> list[Path]:
+        """The outside files whose answers have labelled details."""
+        return [path for path in self._outside("*/cases.jsonl") if kind_of(path) == "details"]
+
+    def unmarked_files(self) -> list[Path]:
+        """The outside files of responses and pairs, in which the tagger has to find the details."""
+        return self._outside("*/fit.jsonl")
+
+    def _outside(self, pattern: str) -> list[Path]:
+        return sorted(self.outside.glob(pattern)) if self.outside else []
+
+    def path(self, step: str, source: Path) -> Path:
+        return self.work / step / f"{name_of(source)}.jsonl.gz"
+
+    def keep(self, step: str, source: Path, examples: Iterable[dict]) -> None:
+        path = self.path(step, source)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(gzip.compress("".join(json.dumps(example) + "\n" for example in examples).encode(), 6))
 
@@ -40,3 +55,7 @@ class Job:
     def write_numbers(self, name: str, numbers: dict) -> None:
         text = json.dumps({"format": heads.FORMAT, **numbers}, indent=1)
         (self.out / f"{name}.json").write_text(text + "\n", encoding="utf-8")
+
+
+def name_of(source: Path) -> str:
+    return f"{source.parent.name}-{source.stem}"

@@ -1,6 +1,5 @@
 """Examples for the judge: the very texts that it will read, with what it should make of them."""
 
-import hashlib
 import random
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
@@ -19,10 +18,9 @@ from claimsift.records import Claim, ContextItem, Detail, Row
 from claimsift.retrievers.claim_subjects import settle_subjects
 from claimsift.retrievers.context import ContextRetriever, read_context
 from claimsift.retrievers.local import IndexRetriever
-from training.marked import NO_EVIDENCE, REFUTED, SUPPORTED, Group, MarkedAnswer, outside_answers, read_lines
+from training.marked import ALLOWED, NO_EVIDENCE, SUPPORTED, Group, MarkedAnswer, group_of, outside_answers, read_lines
 from training.workshop import Workshop, cases_of, located, row_of
 
-_ALLOWED = {SUPPORTED: (1, 0, 0), REFUTED: (0, 1, 0), NO_EVIDENCE: (0, 0, 1), "unsupported": (0, 1, 1)}
 _SILENCED = 0.09  # the share of details whose deciding lines are taken away, which leaves a near miss
 _ESTRANGED = 0.05  # the share of answers that are also read against another subject's documents
 _REREAD = 0.35  # the share of answers of which only some details are read, with more lines, as in a second reading
@@ -116,9 +114,8 @@ def response_examples(workshop: Workshop, path: Path, choice: random.Random) -> 
             wrong = next((wrong for wrong in response["wrong"] if overlap(wrong["span"], case.claim.span)), None)
             is_right = Target(SUPPORTED, weight=_UNMARKED_WEIGHT)
             targets[case] = Target(wrong["label"], mark=tuple(wrong["span"])) if wrong else is_right
-        about = {"response": response["id"], "is_wrong": bool(response["wrong"])}
-        group = _group_of(" ".join(response["context"]))
-        yield from (example | about for example in _examples(workshop, targets, "responses", group, None))
+        group = group_of(" ".join(response["context"]))
+        yield from _examples(workshop, targets, "responses", group, None)
         if response["wrong"]:
             yield from _examples(workshop, targets, "responses", group, choice)
 
@@ -133,12 +130,7 @@ def pair_examples(workshop: Workshop, path: Path, choice: random.Random) -> Iter
         settle_subjects(row, [claim], retriever.names)
         details = [part.detail for part in [part for part in parts if not part.subjective] or parts if part.detail]
         [case] = cases_of(row, [(claim, details or [Detail(words=claim.text)])], retriever)
-        yield from _examples(workshop, {case: Target(pair["label"])}, pair["set"], _group_of(pair["doc"]), choice)
-
-
-def _group_of(document: str) -> str:
-    """Equal for one document in two files, however its passages were joined."""
-    return hashlib.sha256("".join(filter(str.isalpha, document))[:60].encode()).hexdigest()[:12]
+        yield from _examples(workshop, {case: Target(pair["label"])}, pair["set"], group_of(pair["doc"]), choice)
 
 
 def _examples(
@@ -161,7 +153,7 @@ def _examples(
             read = [numbers[identity(line)] for line in target.lines if identity(line) in numbers]
             if target.label and (read or not target.lines):
                 marks[target.mark or case] += own
-                wanted[target.mark or case] = {"allowed": _ALLOWED[target.label], "weight": target.weight}
+                wanted[target.mark or case] = {"allowed": ALLOWED[target.label], "weight": target.weight}
                 pointers += [(own[0], read)] if read else []
         if marks:
             goals = [{"spans": spans, **wanted[mark]} for mark, spans in marks.items()]

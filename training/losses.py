@@ -25,13 +25,13 @@ def tagger_loss(examples: Sequence[dict], outputs: Tensor) -> Tensor:
 
 
 def judge_loss(examples: Sequence[dict], outputs: Tensor) -> Tensor:
-    verdicts = verdict_loss(examples, outputs[..., VERDICT].softmax(-1))
+    verdicts = _verdict_loss(examples, outputs[..., VERDICT].softmax(-1))
     if "teacher" in examples[0]:
         verdicts = torch.lerp(verdicts, _teacher_loss(examples, outputs), _TEACHER_SHARE)
     return verdicts + _POINTER_WEIGHT * _pointer_loss(examples, outputs)
 
 
-def verdict_loss(examples: Sequence[dict], shares: Tensor) -> Tensor:
+def _verdict_loss(examples: Sequence[dict], shares: Tensor) -> Tensor:
     """A goal may hold several details. They are fused as the judge fuses those of one claim."""
     goals = [(number, goal) for number, example in enumerate(examples) for goal in example["goals"]]
     width = max(len(goal["spans"]) for _, goal in goals)

@@ -1,8 +1,10 @@
 """Marked answers: our own, in the format that README.md describes, and outside ones in JSON Lines."""
 
+import hashlib
 import json
 import random
 import re
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +12,8 @@ from pathlib import Path
 from claimsift.documents import Span
 
 SUPPORTED, REFUTED, NO_EVIDENCE = "supported", "refuted", "no_evidence"
+ALLOWED = {SUPPORTED: (1, 0, 0), REFUTED: (0, 1, 0), NO_EVIDENCE: (0, 0, 1), "unsupported": (0, 1, 1)}
+_HELD_OUT, _HELD_OUT_RESPONSES = 8, 4  # one group of documents in so many
 _LABELS = {"S": SUPPORTED, "R": REFUTED, "N": NO_EVIDENCE, "O": NO_EVIDENCE}
 _SLOT = re.compile(r"\{([SRNOP]:[^{}\n]*)\}")
 
@@ -98,3 +102,23 @@ def outside_answers(path: Path) -> Iterator[tuple[MarkedAnswer, list[str]]]:
         group = f"{path.parent.name}/{(row['sources'] or [row['id']])[0]}"
         question, subject = row.get("question") or "", row.get("subject") or ""
         yield MarkedAnswer(group, row["answer"], details, question, subject), row["sources"]
+
+
+def kind_of(path: Path) -> str:
+    if path.suffix == ".txt":
+        return "own"
+    fields = read_lines(path)[0]
+    if "details" in fields:
+        return "details"
+    return "responses" if "wrong" in fields else "pairs"
+
+
+def group_of(document: str) -> str:
+    """Equal for one document in two files, however its passages were joined."""
+    return hashlib.sha256("".join(filter(str.isalpha, document))[:60].encode()).hexdigest()[:12]
+
+
+def is_held_out(group: str, source: str) -> bool:
+    """Whether the judges do not see these documents, so that the calibration can be fitted on them."""
+    is_response = source.startswith(("responses", "ragtruth"))
+    return zlib.crc32(group.encode()) % (_HELD_OUT_RESPONSES if is_response else _HELD_OUT) == 0
