@@ -6,6 +6,7 @@ catalogue  time and peak memory for 1,000 distinct descriptions; with --times 10
 cold       one short answer from a new process, against another program if one is given
 warm       the latency of one description in a running process, with and without --only numbers
 cache      the second run of an unchanged catalogue
+shares     how the time for 40 descriptions is divided between the models and all the rest
 
 --data names outside data, as catalogue.py describes; for rag, its rows need `answer` and `context`.
 A --baseline takes `index DOCS --index DIR` and `verify ROWS --index DIR --out FILE`.
@@ -18,6 +19,8 @@ import statistics
 import sys
 import tempfile
 import time
+from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
@@ -26,7 +29,7 @@ from measure import CLAIMSIFT, prepare_models, run, verdicts, verify
 from policies import policy
 
 _EFFORTS = ("normal", "fast")
-_ROWS = {"baseline": 40, "rag": 30, "catalogue": 1000, "cold": 1, "warm": 20, "cache": 200}
+_ROWS = {"baseline": 40, "rag": 30, "catalogue": 1000, "cold": 1, "warm": 20, "cache": 200, "shares": 40}
 
 
 def baseline(folder: Path, options: argparse.Namespace) -> None:
@@ -129,6 +132,33 @@ def cache(folder: Path, options: argparse.Namespace) -> None:
     print(f"the second is {costs[0].seconds / costs[1].seconds:.1f} times as fast")
 
 
+def shares(folder: Path, options: argparse.Namespace) -> None:
+    from claimsift import Verifier
+    from claimsift.models.encoder import Encoder
+    from claimsift.models.span_model import SpanModel
+
+    docs, rows = _as_given(folder, options)
+    run(CLAIMSIFT, "index", docs, "--index", folder / "index")
+    verifier, spent = Verifier(folder / "index", no_cache=True), Counter()
+    warm_up, *answers = _answers(rows)
+    verifier.verify(warm_up)
+
+    def timed(method: Callable) -> Callable:
+        def call(model: Encoder | SpanModel, texts: list) -> object:
+            started, result = time.perf_counter(), method(model, texts)
+            spent[getattr(model, "head", "encoder")] += time.perf_counter() - started
+            return result
+
+        return call
+
+    Encoder.encode, SpanModel.read = timed(Encoder.encode), timed(SpanModel.read)
+    started = time.perf_counter()
+    list(verifier.verify_many({"answer": answer} for answer in answers))
+    total = time.perf_counter() - started
+    spent["outside the models"] = total - spent.total()
+    print(f"{total:.1f} s:", ", ".join(f"{name} {seconds / total:.0%}" for name, seconds in spent.most_common()))
+
+
 def _contenders(options: argparse.Namespace) -> dict[str, list[str]]:
     return {"claimsift": list(CLAIMSIFT)} | ({"baseline": shlex.split(options.baseline)} if options.baseline else {})
 
@@ -170,7 +200,7 @@ def main() -> None:
     options.rows = options.rows or _ROWS[options.benchmark]
     prepare_models()
     with tempfile.TemporaryDirectory() as folder:
-        benchmarks = {each.__name__: each for each in (baseline, rag, catalogue, cold, warm, cache)}
+        benchmarks = {each.__name__: each for each in (baseline, rag, catalogue, cold, warm, cache, shares)}
         benchmarks[options.benchmark](Path(folder), options)
 
 
