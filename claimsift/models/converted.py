@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -86,7 +86,13 @@ def damage_reported(folder: Path) -> Iterator[None]:
 
 
 def announce(name: str, folder: Path) -> None:
-    print(f"Preparing {name} for the CPU. It is fetched once, and kept in {folder.parent}.", file=sys.stderr)
+    _say_once(f"Preparing {name} for the CPU. It is fetched once, and kept in {folder.parent}.")
+
+
+@cache
+def _say_once(message: str) -> None:
+    """A model is converted once for each of its heads."""
+    print(message, file=sys.stderr)
 
 
 def folder_for(name: str, task: Task, cache_dir: Path) -> Path:
