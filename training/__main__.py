@@ -35,6 +35,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--limit", type=int, help="a quick trial: so many files, and the smallest model for all")
     options = vars(parser.parse_args(arguments))
     steps = options.pop("steps")
+    if options["limit"] and options["out"] == heads.FOLDER:
+        parser.error("--limit would replace the shipped heads with a trial's. Give --out FOLDER.")
     with tempfile.TemporaryDirectory() as scratch:
         job = Job(**options | {"work": options["work"] or Path(scratch)})
         job.out.mkdir(parents=True, exist_ok=True)

@@ -60,3 +60,9 @@ def test_a_further_fit_starts_from_the_head_that_is_there(tmp_path):
     before, after = (Head.load(folder / "first.npz") for folder in (heads.FOLDER, out))
     moved = max(abs(after.arrays[name] - array).max() for name, array in before.arrays.items())
     assert 0 < moved < 0.01 and after.about.fitted_on.endswith(before.about.fitted_on)
+
+
+def test_a_quick_trial_cannot_replace_the_shipped_heads():
+    command = [sys.executable, "-m", "training", "--limit", "1", "--steps", "words"]
+    result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert result.returncode == 2 and "Give --out FOLDER" in result.stderr
