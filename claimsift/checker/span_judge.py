@@ -11,7 +11,7 @@ from claimsift.checker.readings import Reading, grouped, reading_of
 from claimsift.documents import Passage
 from claimsift.errors import ModelError
 from claimsift.language.english import is_foreign
-from claimsift.models.chances import calibration, fused
+from claimsift.models.chances import calibration, chance_any_wrong, fused
 from claimsift.models.marked_text import MarkedPair
 from claimsift.models.outputs import KEY, QUESTION, REFUTED, SUPPORTED, VERDICT, shares
 from claimsift.models.span_model import Output, SpanModel
@@ -96,7 +96,7 @@ def _opinion(case: Case, first: _Read, second: _Read | None) -> Opinion:
     details, last = calibration().chances(first.scores, second.scores if second else None), second or first
     if np.isnan(details).any():
         return Opinion("model", error=_TOO_LONG)
-    support, contradiction = fused(details)
+    support, contradiction = fused(details)[0], chance_any_wrong(details)
     weakest = int(details[:, REFUTED].argmax() if contradiction > 0.5 else details[:, SUPPORTED].argmin())
     lines = _quoted(last, [weakest, *range(len(details))] if support > contradiction else [weakest])
     steps = {name: fused(shares(read.scores)) for name, read in (("first", first), ("second", second)) if read}

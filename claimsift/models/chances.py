@@ -41,3 +41,9 @@ def calibration() -> Calibration:
 def fused(details: np.ndarray) -> tuple[float, float]:
     """A claim's support and contradiction. One wrong detail refutes it, and only all of them together support it."""
     return float(details[:, SUPPORTED].min()), float(details[:, REFUTED].max())
+
+
+def chance_any_wrong(details: np.ndarray) -> float:
+    """Doubts about several details add up, as far as the claim's support leaves room for them."""
+    support, _ = fused(details)
+    return min(float(1 - np.prod(1 - details[:, REFUTED])), 1 - support)
