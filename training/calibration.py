@@ -15,7 +15,7 @@ from training.job import Job
 from training.marked import ALLOWED
 
 # The first model decides alone from these probabilities. It is never alone in a refutation.
-SURE = (0.85, 1.01, 0.92)
+SURE = (0.87, 1.01, 0.92)
 _MOST_FALSE_ALARMS = 0.25
 _LEAST_SHARE = 3e-5  # a report rounds its scores to four places
 
