@@ -4,10 +4,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from measure import CLAIMSIFT, run
-
-# A refutation, so that the large model is needed too.
-_CHECK = ("verify", "--text", "The shop closes at noon.", "--context", "The shop closes at dusk. It is small.")
+from measure import prepare_models
 
 
 def gigabytes(folder: Path) -> float:
@@ -19,7 +16,7 @@ def main() -> None:
         downloads, prepared = Path(scratch, "downloads"), Path(scratch, "prepared")
         os.environ.update(HF_HUB_CACHE=str(downloads), CLAIMSIFT_CACHE_DIR=str(prepared))
         for effort in ("fast", "normal"):
-            first, again = (run(CLAIMSIFT, *_CHECK, "--effort", effort) for _ in range(2))
+            first, again = (prepare_models("--effort", effort) for _ in range(2))
             print(f"--effort {effort}: {first} the first time, and then {again}")
             print(f"  so far {gigabytes(downloads):.2f} GB downloaded, and {gigabytes(prepared):.2f} GB prepared")
 

@@ -48,13 +48,7 @@ def verdicts(folder: Path) -> str:
     return ", ".join(f"{number:,} {verdict}" for verdict, number in counts.most_common())
 
 
-def prepare_models() -> None:
-    """Have the models downloaded and converted before anything is timed."""
-    run(
-        CLAIMSIFT,
-        "verify",
-        "--text",
-        "The shop closes at noon.",
-        "--context",
-        "The shop closes at dusk. It is small.",
-    )
+def prepare_models(*options: str) -> Cost:
+    """Have the models downloaded and converted. The sentence is refuted, so the large model is needed too."""
+    answer, context = "The shop closes at noon.", "The shop closes at dusk. It is small."
+    return run(CLAIMSIFT, "verify", "--text", answer, "--context", context, *options)
