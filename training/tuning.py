@@ -56,12 +56,14 @@ class Tuner(nn.Module):
         super().__init__()
         torch.manual_seed(recipe.seed)
         self.recipe, self.device = recipe, device
+        # A processor with no instructions for bfloat16 is many times slower in it.
+        self._in_halves = device == "cuda" or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
         self.tokenizer = prepare(Tokenizer.from_file(f"{folder}/tokenizer.json"))
         model = AutoModelForSequenceClassification.from_pretrained(folder)
         self.model = model.deberta.float().requires_grad_(False)
         for name, module in list(self.model.named_modules()):
             if isinstance(module, nn.Linear) and int(name.split(".")[2]) in recipe.layers:
-                self.model.set_submodule(name, _Adapted(module.bfloat16(), recipe.rank))
+                self.model.set_submodule(name, _Adapted(module.bfloat16() if self._in_halves else module, recipe.rank))
         self._frozen = FrozenLayers(folder, recipe.layers.start) if recipe.layers.start else None
         torch.set_num_threads(max(cpu_cores() - 1, 1) if self._frozen else cpu_cores())  # frozen layers take a core
         self.output = nn.Linear(model.config.hidden_size, recipe.outputs)
@@ -74,7 +76,7 @@ class Tuner(nn.Module):
             for batch, following in zip(batches, [*batches[1:], batches[-1][:1]], strict=True):
                 ids, states, pooling = waiting.result()
                 waiting = pool.submit(self._inputs, [tokens[n] for n in following])
-                with torch.autocast(self.device, torch.bfloat16):
+                with torch.autocast(self.device, torch.bfloat16, self._in_halves):
                     states = last_states(self.model, ids, states, self.recipe.layers)
                 yield batch, self.output(pooling @ states.float())
 
