@@ -20,7 +20,7 @@ from tokenizers import Tokenizer
 
 from claimsift.errors import NEEDS_PYTORCH, ModelError, describe
 from claimsift.models import bert_graph
-from claimsift.models.devices import cpu_cores
+from claimsift.models.devices import cpu_cores, cpu_lanes
 from claimsift.models.graph_writer import GRAPH
 from claimsift.models.network import Card, Network, Task
 from claimsift.models.published import ENCODER_REVISION, Published
@@ -116,11 +116,12 @@ def open_session(folder: Path, threads: int) -> onnxruntime.InferenceSession:
 
 
 def open_network(folder: Path, card: Card) -> Network:
+    lanes = cpu_lanes()
     with ThreadPoolExecutor(1) as pool:
-        opening = pool.submit(open_session, folder, cpu_cores())
+        opening = pool.submit(open_session, folder, cpu_cores() // lanes)
         tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         session = opening.result()  # not after the block: Ctrl-C during its end would abandon the thread, and abort
-    return Network(card, tokenizer, lambda feed: session.run(None, feed)[0])
+    return Network(card, tokenizer, lambda feed: session.run(None, feed)[0], lanes=lanes)
 
 
 def _write_default_encoder(folder: Path) -> None:

@@ -3,10 +3,17 @@
 import os
 import shutil
 import sys
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TypeVar
+
+Work = TypeVar("Work")
+Result = TypeVar("Result")
 
 _GPU_DEVICE_FILES = ("/dev/nvidiactl", "/dev/kfd", "/dev/dxg")  # NVIDIA, AMD, WSL
+_MOST_LANES = 2
 
 
 def resolve_device(device: str) -> str:
@@ -38,3 +45,16 @@ def cpu_cores() -> int:
 
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min(allowed, psutil.cpu_count(logical=False) or allowed)
+
+
+def cpu_lanes() -> int:
+    """How many passes of a model run at once, each on its share of the cores. That beats giving all cores to one."""
+    return min(_MOST_LANES, cpu_cores())
+
+
+def side_by_side(run: Callable[[Work], Result], work: Iterable[Work], lanes: int) -> list[Result]:
+    pool = ThreadPoolExecutor(lanes)
+    try:
+        return list(pool.map(run, work))
+    finally:
+        pool.shutdown(cancel_futures=True)  # so that Ctrl-C does not wait for the rest

@@ -2,12 +2,14 @@
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 from pydantic import BaseModel
 from tokenizers import Encoding, Tokenizer
+
+from claimsift.models.devices import side_by_side
 
 Task = Literal["classifier", "encoder"]
 Feed = dict[str, np.ndarray]
@@ -34,16 +36,21 @@ class Network:
     tokenizer: Tokenizer
     forward: Callable[[Feed], np.ndarray]
     batch_tokens: int = CPU_BATCH_TOKENS
-    _running: threading.Lock = field(default_factory=threading.Lock)
+    lanes: int = 1
+
+    def __post_init__(self) -> None:
+        self._free_lane = threading.Semaphore(self.lanes)  # they take every core, so more would only add memory
 
     def run(self, encodings: Sequence[Encoding]) -> np.ndarray:
         """Return the output for each of one or more encodings, in the order given."""
-        rows: dict[int, np.ndarray] = {}
-        for batch in batches([len(encoding) for encoding in encodings], self.batch_tokens):
+
+        def read(batch: list[int]) -> np.ndarray:
             feed = self.feed([encodings[i] for i in batch])
-            with self._running:  # one batch already takes every core, and a second would only add memory
-                rows.update(zip(batch, self.forward(feed), strict=True))
-        return np.stack([rows[i] for i in range(len(encodings))])
+            with self._free_lane:
+                return self.forward(feed)
+
+        planned = list(batches([len(encoding) for encoding in encodings], self.batch_tokens))
+        return np.concatenate(side_by_side(read, planned, self.lanes))[np.argsort(np.concatenate(planned))]
 
     def feed(self, encodings: Sequence[Encoding]) -> Feed:
         shape = (len(encodings), max(map(len, encodings)))

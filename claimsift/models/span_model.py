@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 
 from claimsift.errors import ModelError, describe
 from claimsift.models import heads
-from claimsift.models.devices import cpu_cores, resolve_device
+from claimsift.models.devices import cpu_cores, cpu_lanes, resolve_device, side_by_side
 from claimsift.models.heads import Head
 from claimsift.models.marked_text import MarkedPair, prepare, tokens_of
 from claimsift.models.network import encodable
@@ -22,7 +22,6 @@ from claimsift.models.shared import Shared
 Forward = Callable[[list[np.ndarray]], list[np.ndarray]]  # each text's token ids to a row for each token
 
 _GRAPH_FORMAT = 2  # part of the folder's name, so that two releases can share one cache
-_TEXTS_SIDE_BY_SIDE = 2  # faster than giving all cores to one text
 
 
 @dataclass(frozen=True)
@@ -77,17 +76,13 @@ def _load(path: Path, device: str, cache_dir: Path) -> tuple[Tokenizer, Forward]
     digest = hashlib.sha256(path.read_bytes()).hexdigest()[:12]
     folder = cache_dir / "models" / f"{path.stem}-{digest}-v{_GRAPH_FORMAT}"
     converted_once(folder, lambda scratch: _convert(Head.load(path), scratch))
-    workers = min(_TEXTS_SIDE_BY_SIDE, cpu_cores())
+    lanes = cpu_lanes()
     with damage_reported(folder), ThreadPoolExecutor(1) as pool:
-        opening = pool.submit(open_session, folder, cpu_cores() // workers)
+        opening = pool.submit(open_session, folder, cpu_cores() // lanes)
         tokenizer, session = _tokenizer(folder), opening.result()
 
     def forward(texts: list[np.ndarray]) -> list[np.ndarray]:
-        pool = ThreadPoolExecutor(workers)
-        try:
-            return list(pool.map(lambda ids: session.run(None, feed_for(ids))[0], texts))
-        finally:
-            pool.shutdown(cancel_futures=True)  # so that Ctrl-C does not wait for the rest
+        return side_by_side(lambda ids: session.run(None, feed_for(ids))[0], texts, lanes)
 
     return tokenizer, forward
 
