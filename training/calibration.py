@@ -10,12 +10,12 @@ import torch
 
 from claimsift.groundedness import chance_all_hold
 from claimsift.models.chances import Calibration
-from claimsift.models.outputs import REFUTED, SUPPORTED
+from claimsift.models.outputs import NO_EVIDENCE, REFUTED, SUPPORTED
 from training.job import Job
 from training.marked import ALLOWED
 
-# The first model decides alone from these probabilities. It is never alone in a refutation.
-SURE = (0.87, 1.01, 0.92)
+_MOST_OVERTURNED = 0.01  # of the verdicts that skip the second reading, the share that it would have changed
+_NEVER = 1.01
 _MOST_FALSE_ALARMS = 0.25
 _LEAST_SHARE = 3e-5  # a report rounds its scores to four places
 
@@ -30,11 +30,30 @@ def calibration(job: Job) -> None:
 
 
 def fit_calibration(claims: Sequence[dict]) -> Calibration:
-    """The two models' weights are fitted on the claims that would get a second reading."""
+    """The first model is never alone in a refutation. The two models' weights are fitted on the claims in doubt."""
     [alone], bias = _fit_weights(claims, ["first"])
-    fitted = Calibration(alone, bias, 0, 0, bias, SURE)
+    fitted = _with_both_models(Calibration(alone, bias, 0, 0, bias, (_NEVER, _NEVER, _NEVER)), claims)
+    first, second = (np.vstack([_scores(claim, model) for claim in claims]) for model in ("first", "second"))
+    by_first, by_both = fitted.chances(first), fitted.chances(first, second).argmax(1)
+    supported, silent = (
+        sure_from(by_first[:, verdict], by_both != verdict, _counts_for(claims)) for verdict in (SUPPORTED, NO_EVIDENCE)
+    )
+    fitted = replace(fitted, sure=(supported, _NEVER, silent))
     doubtful = [claim for claim in claims if fitted.is_doubtful(_scores(claim, "first"))]
-    (first, second), bias = _fit_weights(doubtful or claims, ["first", "second"])
+    return _with_both_models(fitted, doubtful or claims)
+
+
+def sure_from(chances: np.ndarray, is_overturned: np.ndarray, counts_for: np.ndarray) -> float:
+    """The least chance of a verdict from which the second reading would seldom change it."""
+    for least in np.arange(50, 100) / 100:
+        is_alone = chances >= least
+        if is_alone.any() and np.average(is_overturned[is_alone], weights=counts_for[is_alone]) <= _MOST_OVERTURNED:
+            return float(least)
+    return _NEVER
+
+
+def _with_both_models(fitted: Calibration, claims: Sequence[dict]) -> Calibration:
+    (first, second), bias = _fit_weights(claims, ["first", "second"])
     return replace(fitted, first=first, second=second, bias=bias)
 
 
@@ -44,12 +63,17 @@ def _scores(claim: dict, model: str) -> np.ndarray:
     return np.log(np.maximum([[support, contradiction, 1 - support - contradiction]], _LEAST_SHARE))
 
 
+def _counts_for(claims: Sequence[dict]) -> np.ndarray:
+    """Each kind of data counts alike."""
+    kinds = Counter(claim["kind"] for claim in claims)
+    return np.array([1 / kinds[claim["kind"]] for claim in claims])
+
+
 def _fit_weights(claims: Sequence[dict], models: Sequence[str]) -> tuple[list[float], tuple]:
-    """A weight for each model's scores, and a bias for each verdict. Each kind of data counts alike."""
+    """A weight for each model's scores, and a bias for each verdict."""
     scores = torch.tensor(np.array([[_scores(claim, model)[0] for model in models] for claim in claims])).float()
     allowed = torch.tensor([ALLOWED[claim["label"]] for claim in claims])
-    kinds = Counter(claim["kind"] for claim in claims)
-    counts_for = torch.tensor([1 / kinds[claim["kind"]] for claim in claims])
+    counts_for = torch.tensor(_counts_for(claims)).float()
     weights, bias = torch.full([len(models)], 0.5, requires_grad=True), torch.zeros(3, requires_grad=True)
     optimiser = torch.optim.LBFGS([weights, bias], max_iter=50, line_search_fn="strong_wolfe")
 
