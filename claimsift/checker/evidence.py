@@ -7,7 +7,7 @@ from itertools import combinations, zip_longest
 from claimsift.checker.findings import Case
 from claimsift.documents import Passage, Span
 from claimsift.indexing.passages import values_in
-from claimsift.language.arithmetic import compare, in_unit_of
+from claimsift.language.arithmetic import compare, in_unit_of, is_rounding
 from claimsift.language.dates import days_spanned
 from claimsift.language.label_units import label_unit
 from claimsift.language.names import name_key
@@ -113,9 +113,13 @@ def _name_of(line: Passage) -> str:
 
 
 def _body(line: Passage, claimed: Sequence[Value]) -> str:
-    text, notes = line.text, [(value.end, note) for value in values_in(line) if (note := _note(value, claimed))]
-    for end, note in reversed(notes[:_MOST_NOTES]):
-        text = f"{text[:end]} [{note}]{text[end:]}"
+    text, notes = line.text, [(value, note) for value in values_in(line) if (note := _note(value, claimed))]
+    for value, note in reversed(notes[:_MOST_NOTES]):
+        stated = text[value.start : value.end]
+        # The large model goes by the first figure, and would take "6.67 kg [6.7 kg]" to refute 6.7 kg.
+        is_rounded = any(other.text == note and is_rounding(other, value) for other in claimed)
+        worked = f"{note} [{stated}]" if is_rounded else f"{stated} [{note}]"
+        text = text[: value.start] + worked + text[value.end :]
     text = _POWER.sub("^", text)  # the tokenizer would read 10⁷ as 107
     label = f"{line.label} ({line.column})" if line.label and line.column else line.label or line.column
     return (f"{_cut(label, 2 * _LONGEST_HEADING)}: " if label else "") + _cut(

@@ -45,6 +45,13 @@ def compare(claimed: Value, stated: Value) -> Comparison | None:
     return "fits" if _fits(claimed, stated) else "differs"
 
 
+def is_rounding(claimed: Value, stated: Value) -> bool:
+    """Whether the claim gives the stated figure in the same unit, only less exactly."""
+    are_plain = all(value.shape == "single" and value.steps and not value.bound for value in (claimed, stated))
+    is_rounded = are_plain and compare(claimed, stated) == "fits" and _rounds(claimed, 0, stated, 0)
+    return is_rounded and in_unit_of(stated, claimed) is None
+
+
 def _compare_codes(claimed: Code, stated: Code) -> Comparison | None:
     if claimed != stated and not claimed.is_parallel(stated):
         return None

@@ -1,6 +1,6 @@
 import pytest
 
-from claimsift.language.arithmetic import compare, in_unit_of
+from claimsift.language.arithmetic import compare, in_unit_of, is_rounding
 from claimsift.language.values import find_values
 from tests.support.noise import noise
 
@@ -105,6 +105,24 @@ def test_a_stated_value_is_written_in_the_claims_unit(stated, claimed, expected)
 @pytest.mark.parametrize(("stated", "claimed"), [("187 g", "190 grams"), ("1931", "1932"), ("IP54", "IP68")])
 def test_nothing_is_converted_within_one_unit(stated, claimed):
     assert in_unit_of(only(stated), only(claimed)) is None
+
+
+@pytest.mark.parametrize(
+    ("claimed", "stated", "expected"),
+    cases("""
+    6.7 kg | 6.67 kg | yes
+    $20 | $19.99 | yes
+    6.7 kg | 6.70 kg | no
+    6.7 kg | 6.61 kg | no
+    6.7 kg | 6,670 g | no
+    6.7 kg | 6.67 m | no
+    under 6.7 kg | 6.67 kg | no
+    230 V | 100-240 V | no
+    1931 | 4 May 1931 | no
+    """),
+)
+def test_a_rounding_is_the_same_figure_with_fewer_digits(claimed, stated, expected):
+    assert is_rounding(only(claimed), only(stated)) == (expected == "yes")
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -35,6 +35,18 @@ CONVERSION = [
         "The Brisa K4 has a {-6.1-inch|6.67} screen.",
     ),
     *both(
+        "Motor output: 3.24 kW",
+        "The motor of the Brisa K4 has an output of 3.24 kW.",
+        "The Brisa K4 has a {+3.2 kW} motor.",
+        "The Brisa K4 has a {-3.4 kW|3.24} motor.",
+    ),
+    *both(
+        "Height: 58.17 cm",
+        "The Brisa K4 stands 58.17 cm tall.",
+        "The Brisa K4 stands {+58.2 cm} tall.",
+        "The Brisa K4 stands {-58.3 cm|58.17} tall.",
+    ),
+    *both(
         "Tank volume: 1.4 L",
         "The tank of the Brisa K4 holds 1.4 L.",
         "The Brisa K4 has a {+1400 ml} tank.",
